@@ -1,0 +1,41 @@
+"""How much the first k components keep. The eigenvalues are all those of S, largest first."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from subspec.reference.clauses import implements
+from subspec.reference.validation import Array, component_count
+
+
+@implements("pca.explained-variance")
+def explained_variance(eigenvalues: ArrayLike, k: int) -> Any:
+    shares = _shares(eigenvalues)
+    return shares[: component_count(k, len(shares), "d")].sum()
+
+
+@implements("pca.information-ratio")
+def information_ratio(eigenvalues: ArrayLike, k: int) -> Any:
+    # Shares give the same ratio as eigenvalues, and their squares cannot overflow.
+    return explained_variance(_shares(eigenvalues) ** 2, k) ** 0.5
+
+
+@implements("pca.explained-variance")
+def components_for(eigenvalues: ArrayLike, fraction: float) -> int:
+    """The least k whose explained variance reaches the fraction."""
+    held = np.cumsum(_shares(eigenvalues))
+    return int(np.searchsorted(held / held[-1], fraction)) + 1
+
+
+@implements("pca.snr")
+def signal_to_noise(signal: Array, noise: Array, w: Array) -> Any:
+    """Along w, from the two covariance matrices."""
+    return (w @ signal @ w) / (w @ noise @ w)
+
+
+def _shares(eigenvalues: ArrayLike) -> Array:
+    values = np.asarray(eigenvalues)
+    if values.sum() == 0:
+        raise ValueError("the total variance is zero, so no share of it is defined")
+    return values / values.sum()

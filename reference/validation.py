@@ -1,0 +1,72 @@
+"""Refusals of bad input, each naming its cause."""
+
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+# Floats, or exact objects such as SymPy's wherever a formula is purely algebraic.
+Array: TypeAlias = NDArray[Any]
+
+# Sums of squares of up to 1e18 such numbers stay well inside float64's normal range.
+SQUARABLE = (1e-145, 1e145)
+
+
+def as_matrix(values: ArrayLike, name: str = "X", columns: int | None = None) -> Array:
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; drop or fill them first")
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind not in "biufO":
+            raise TypeError(f"its dtype is {given.dtype}")
+        matrix = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must be a dense rectangular array of real numbers: {error}") from error
+    if matrix.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {matrix.shape}")
+    if matrix.ndim != 2:
+        raise ValueError(f"{name} must be 2-dimensional, one sample a row, but its shape is {matrix.shape}")
+    if columns is not None and matrix.shape[1] != columns:
+        raise ValueError(f"{name} has {matrix.shape[1]} columns, but the fitted model needs {columns}")
+    if not np.isfinite(matrix).all():
+        row, column = np.argwhere(~np.isfinite(matrix))[0]
+        cause = "NaN" if np.isnan(matrix[row, column]) else "infinity"
+        raise ValueError(f"{name} contains {cause} at row {row}, column {column}")
+    return matrix
+
+
+def as_labels(values: ArrayLike, n: int) -> Array:
+    y = np.asarray(values)
+    if y.shape != (n,):
+        raise ValueError(f"y must hold one label for each of the {n} rows, but its shape is {y.shape}")
+    if (y != y).any():
+        raise ValueError("y contains NaN")
+    try:
+        classes = np.unique(y)
+    except TypeError as error:
+        raise ValueError(f"y has labels that cannot be compared: {error}") from error
+    if len(classes) < 2:
+        raise ValueError("y has only one class; LDA needs at least two")
+    return y
+
+
+def component_count(k: object, limit: int, limit_name: str) -> int:
+    """k itself, or the limit when k is None."""
+    if k is None:
+        return limit
+    if isinstance(k, bool) or not isinstance(k, Integral) or not 1 <= int(k) <= limit:
+        raise ValueError(
+            f"n_components k = {k!r} is out of range: it must be an integer from 1 to {limit_name} = {limit}"
+        )
+    return int(k)
+
+
+def require_squarable(magnitudes: Array) -> None:
+    low, high = SQUARABLE
+    for magnitude in magnitudes[magnitudes != 0]:
+        if not low <= magnitude <= high:
+            raise ValueError(
+                f"X has a spread of {magnitude:.3g}, outside [{low:g}, {high:g}], "
+                "so its squares would overflow or underflow; change its units"
+            )
