@@ -1,0 +1,50 @@
+"""An error beside its derived bound, and the one threshold that turns the pair into a verdict."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+THRESHOLD = 32.0
+COARSEST = 1 / 16
+"""A pass says nothing once the allowed error exceeds this share of the quantity itself."""
+
+EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23}
+_TINY = 5e-324
+
+
+def growth(eps: float, n: int, d: int) -> float:
+    """γ: the relative rounding error of sums over n×d data.
+
+    The linear term is for equal values, whose roundings add up instead of cancelling.
+    """
+    return eps * (4 + math.sqrt(n) + math.sqrt(d) + (n + d) / 32)
+
+
+def resolvable(bound: Any, quantity: Any) -> Any:
+    return THRESHOLD * bound <= COARSEST * quantity
+
+
+class Measure:
+    """Errors against bounds, entry by entry. An entry too coarse for what it `resolves` is left out."""
+
+    __slots__ = ("decided", "ratio")
+
+    def __init__(self, error: Array | float, bound: Array | float, resolves: Array | float = math.inf):
+        ratios = np.abs(error) / (bound + _TINY)
+        if resolves is not math.inf:
+            ratios, sharp = np.broadcast_arrays(ratios, resolvable(bound, resolves))
+            ratios = ratios[sharp]
+        worst = float(ratios.max()) if ratios.size else 0.0
+        self.decided: bool = ratios.size > 0
+        self.ratio: float = math.inf if math.isnan(worst) else worst
+
+    @property
+    def passed(self) -> bool:
+        return self.ratio <= THRESHOLD
+
+    def __repr__(self) -> str:
+        return f"Measure(ratio={self.ratio:.3g})" if self.decided else "Measure(undecided)"
