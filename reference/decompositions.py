@@ -44,7 +44,7 @@ def truncate(A: Array, k: int) -> Array:
 def whitener(A: Array, name: str = "the matrix") -> Array:
     """L⁻ᵀ, where A = LLᵀ is positive definite."""
     # With a unit diagonal, what counts as singular does not depend on the columns' units.
-    units = np.sqrt(np.abs(np.diag(A)))
+    units: Array = np.sqrt(np.abs(np.diag(A)))
     if (flat := np.flatnonzero(units == 0)).size:
         raise ValueError(f"{name} is singular: column {flat[0]} has no spread")
     equilibrated = A / np.outer(units, units)

@@ -7,11 +7,11 @@ import numpy as np
 from subspec.reference.clauses import implements
 from subspec.reference.decompositions import determinant, eigenpairs, solve, whitener
 from subspec.reference.scatter import between_scatter, class_sizes, within_scatter
-from subspec.reference.validation import Array, as_labels, component_count
+from subspec.reference.validation import Array, Labels, as_labels, component_count
 
 
 @implements("lda.determinant")
-def determinant_criterion(X: Array, y: Array, V: Array) -> Any:
+def determinant_criterion(X: Array, y: Labels, V: Array) -> Any:
     between, within = V.T @ between_scatter(X, y) @ V, V.T @ within_scatter(X, y) @ V
     # One determinant of the quotient: the two separate ones can overflow.
     return determinant(solve(within, between, "the projected scatter V'SwV"))
@@ -26,7 +26,7 @@ def generalized_eigenpairs(Sb: Array, Sw: Array) -> tuple[Array, Array]:
 
 
 @implements("lda.fit")
-def lda_fit(X: Array, y: Array, k: int | None = None) -> tuple[Array, Array]:
+def lda_fit(X: Array, y: Labels, k: int | None = None) -> tuple[Array, Array]:
     """The top k eigenvalues γ, and the directions as columns."""
     (n, d), c = X.shape, len(class_sizes(as_labels(y, len(X))))
     k = component_count(k, min(c - 1, d), "min(classes - 1, d)")
@@ -54,5 +54,5 @@ def gaussian_posterior(X: Array, means: Array, C: Array, priors: Array) -> Array
     T = whitener(C, "the covariance C")
     distances = np.column_stack([(((X - mu) @ T) ** 2).sum(axis=1) for mu in means])
     # Measured from the nearest class, the exponentials cannot all underflow.
-    weights = priors * np.exp(-(distances - distances.min(axis=1, keepdims=True)) / 2)
+    weights: Array = priors * np.exp(-(distances - distances.min(axis=1, keepdims=True)) / 2)
     return weights / weights.sum(axis=1, keepdims=True)

@@ -51,7 +51,7 @@ def pca_reconstruct(Z: Array, mu: Array, W: Array) -> Array:
     return mu + Z @ W.T
 
 
-@implements("pca.whitening")
+@implements("pca.whiten")
 def whiten(Z: Array, eigenvalues: Array) -> Array:
     if (eigenvalues <= 0).any():
         raise ValueError("a component without variance cannot be whitened")
@@ -70,10 +70,10 @@ def retained_variance(X: Array, W: Array) -> Any:
 
 
 @implements("pca.lagrangian")
-def lagrangian(S: Array, w: Array, multiplier: Any) -> Any:
+def lagrangian(S: Array, w: Array, multiplier: float) -> Any:
     return w @ S @ w - multiplier * (w @ w - 1)
 
 
 @implements("pca.stationarity")
-def lagrangian_gradient(S: Array, w: Array, multiplier: Any) -> Array:
+def lagrangian_gradient(S: Array, w: Array, multiplier: float) -> Array:
     return 2 * S @ w - 2 * w * multiplier

@@ -35,7 +35,7 @@ def signal_to_noise(signal: Array, noise: Array, w: Array) -> Any:
 
 
 def _shares(eigenvalues: ArrayLike) -> Array:
-    values = np.asarray(eigenvalues)
+    values: Array = np.asarray(eigenvalues)
     if values.sum() == 0:
         raise ValueError("the total variance is zero, so no share of it is defined")
     return values / values.sum()

@@ -1,34 +1,35 @@
 """Class means and scatter matrices, which have no divisor. Classes come in the order of their labels."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from subspec.reference.centering import center, mean
 from subspec.reference.clauses import implements
-from subspec.reference.validation import Array
+from subspec.reference.validation import Array, Labels
 
 
-def split_classes(X: Array, y: Array) -> list[Array]:
+def split_classes(X: Array, y: Labels) -> list[Array]:
     labels = np.asarray(y)
     return [X[labels == label] for label in np.unique(labels)]
 
 
-def class_sizes(y: Array) -> Array:
+def class_sizes(y: Labels) -> NDArray[np.intp]:
     return np.unique(y, return_counts=True)[1]
 
 
 @implements("lda.class-mean")
-def class_means(X: Array, y: Array) -> Array:
+def class_means(X: Array, y: Labels) -> Array:
     return np.array([mean(members) for members in split_classes(X, y)])
 
 
 @implements("lda.within")
-def within_scatter(X: Array, y: Array) -> Array:
+def within_scatter(X: Array, y: Labels) -> Array:
     residuals = np.vstack([center(members) for members in split_classes(X, y)])
     return residuals.T @ residuals
 
 
 @implements("lda.between")
-def between_scatter(X: Array, y: Array) -> Array:
+def between_scatter(X: Array, y: Labels) -> Array:
     # The class means of the centred data are μ_j − μ, without the cancellation.
     offsets = class_means(center(X), y)
     return offsets.T * class_sizes(y) @ offsets
@@ -41,6 +42,6 @@ def total_scatter(X: Array) -> Array:
 
 
 @implements("lda.projector")
-def class_projector(y: Array) -> Array:
-    G = np.asarray(y)[:, None] == np.unique(y)
+def class_projector(y: Labels) -> Array:
+    G: Array = (np.asarray(y)[:, None] == np.unique(y)).astype(float)
     return G / class_sizes(y) @ G.T

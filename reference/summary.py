@@ -1,5 +1,6 @@
 """All that PCA needs to remember of the rows seen so far, in at most d rows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ class Summary:
 
     def stand_in(self) -> Array:
         """A few rows with mean zero and the same covariance."""
-        return np.vstack([self.factor, -self.factor]) * np.sqrt(len(self.factor) / self.n)
+        return np.vstack([self.factor, -self.factor]) * math.sqrt(len(self.factor) / self.n)
 
 
 def summarize(X: Array) -> Summary:
@@ -29,7 +30,7 @@ def summarize(X: Array) -> Summary:
 @implements("covariance.merge")
 def merge(a: Summary, b: Summary) -> Summary:
     n, delta = a.n + b.n, b.mean - a.mean
-    factor = _compress(np.vstack([a.factor, b.factor, np.sqrt(a.n * b.n / n) * delta]))
+    factor = _compress(np.vstack([a.factor, b.factor, math.sqrt(a.n * b.n / n) * delta]))
     return Summary(n, a.mean + delta * b.n / n, factor, np.minimum(a.low, b.low), np.maximum(a.high, b.high))
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 # Floats, or exact objects such as SymPy's wherever a formula is purely algebraic.
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = NDArray[np.float64]
+Labels: TypeAlias = NDArray[Any]
 
 # Sums of squares of up to 1e18 such numbers stay well inside float64's normal range.
 SQUARABLE = (1e-145, 1e145)
@@ -36,7 +37,7 @@ def as_matrix(values: ArrayLike, name: str = "X", columns: int | None = None) ->
     return matrix
 
 
-def as_labels(values: ArrayLike, n: int) -> Array:
+def as_labels(values: ArrayLike, n: int) -> Labels:
     y = np.asarray(values)
     if y.shape != (n,):
         raise ValueError(f"y must hold one label for each of the {n} rows, but its shape is {y.shape}")

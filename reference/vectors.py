@@ -19,7 +19,7 @@ def scalar_projection(x: Array, w: Array) -> Any:
 
 @implements("projection.vector")
 def vector_projection(x: Array, w: Array) -> Array:
-    return (w @ x) * w  # type: ignore[no-any-return]
+    return (w @ x) * w
 
 
 @implements("basis.change", "basis.batch", "projection.closest")

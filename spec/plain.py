@@ -13,8 +13,8 @@ SMALL = {
     "_": dict(zip("0123456789+-=aijklmnr", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐᵢⱼₖₗₘₙᵣ", strict=True)),
 }
 SYMBOLS = {"lt": "<", "gt": ">", "ne": "≠", "lbrace": "{", "rbrace": "}", "det": "det", "mid": "|"}
-# Stands for the spaces inside an inline formula, when lines should not break there.
-UNBREAKABLE = "\N{NO-BREAK SPACE}"
+# Told apart until the spaces just inside them are gone.
+NORM_BARS = {"lVert": "⟪", "rVert": "⟫"}
 
 
 def plain_text(markdown: str, space: str = " ") -> str:
@@ -55,9 +55,8 @@ def _table(markdown: str) -> str:
 def _formula(latex: str) -> str:
     latex = MATRIX.sub(_matrix, latex)
     latex = re.sub(r"\\(?:mathbf|bigl|bigr|Bigl|Bigr)\b ?", "", latex)
-    text = _converter()(SCRIPT.sub(_script, latex))
-    text = re.sub(r"\s+", " ", text).strip()
-    return re.sub(r" (?=[,)⁰-₟²³¹ᵀᵢⱼ])|(?<=\() ", "", text)
+    text = " ".join(_converter()(SCRIPT.sub(_script, latex)).split())
+    return re.sub(r" (?=[,)⁰-₟²³¹ᵀᵢⱼ])|(?<=[(ᵀ⟪]) | (?=⟫)", "", text).replace("⟪", "‖").replace("⟫", "‖")
 
 
 def _matrix(match: re.Match[str]) -> str:
@@ -69,8 +68,6 @@ def _script(match: re.Match[str]) -> str:
     mark, text = match[1], _formula(match[2] or match[3] or "").replace(" ", "")
     if set(text) <= SMALL[mark].keys():
         return "{}" + "".join(SMALL[mark][character] for character in text)
-    if mark == "_" and text in ("b", "c", "t", "w"):
-        return "{}" + text  # Sb, Xc, St and Sw are names, not indexed families.
     return f"{mark}{text}" if text.isalpha() or len(text) == 1 else f"{mark}({text})"
 
 
@@ -80,17 +77,18 @@ def _converter() -> Callable[[str], str]:
 
     def operand(node: Any) -> str:
         text: str = converter.nodelist_to_text([node]).strip()
-        return text if re.fullmatch(r"[\w∂]+|√\w+|‖[^‖]*‖\w*", text) else f"({text})"
+        return text if re.fullmatch(r"[\w∂]+|√\w+|⟪[^⟫]*⟫\w*", text) else f"({text})"
 
     def fraction(node: Any) -> str:
-        return "/".join(map(operand, node.nodeargd.argnlist))
+        top, bottom = map(operand, node.nodeargd.argnlist)
+        return f"({top}/{bottom})" if len(top + bottom) < 10 else f"{top} / {bottom}"
 
     macros = [
         MacroTextSpec("frac", fraction),
         MacroTextSpec("sqrt", lambda node: "√" + operand(node.nodeargd.argnlist[-1])),
-        *(MacroTextSpec(name, symbol) for name, symbol in SYMBOLS.items()),
+        *(MacroTextSpec(name, symbol) for name, symbol in (SYMBOLS | NORM_BARS).items()),
     ]
     context = get_default_latex_context_db()
     context.add_context_category("subspec", macros=macros, prepend=True)
-    converter = LatexNodes2Text(context, strict_latex_spaces={"between-latex-constructs": True})
+    converter = LatexNodes2Text(context, strict_latex_spaces=True)
     return converter.latex_to_text  # type: ignore[no-any-return]
