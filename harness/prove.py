@@ -1,0 +1,36 @@
+"""`subspec prove`: run the symbolic proofs and say how far each one reaches."""
+
+import sys
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+
+def prove(clause_ids: Sequence[str]) -> int:
+    """Prove the named clauses, or all of them, and return the exit status."""
+    from subspec.spec.proofs.claims import proofs  # imports SymPy
+
+    known = proofs()
+    chosen = list(dict.fromkeys(clause_ids or known))
+    if unknown := [clause_id for clause_id in chosen if clause_id not in known]:
+        for clause_id in unknown:
+            (nearest,) = get_close_matches(clause_id, known, n=1, cutoff=0)
+            print(f"No proof has the id {clause_id!r}. The nearest is {nearest}.", file=sys.stderr)
+        return 2
+
+    width = max(map(len, chosen))
+    proved = 0
+    for clause_id in chosen:
+        if failed := [proof for proof in known[clause_id] if not proof.proved()]:
+            names = ", ".join(f"{proof.argument.__module__}.{proof.argument.__name__}" for proof in failed)
+            _show(f"UNPROVED  {clause_id:{width}}  a claim of {names} does not follow")
+        else:
+            proved += 1
+            _show(f"proved    {clause_id:{width}}  {' | '.join(p.scope() for p in known[clause_id])}")
+    _show(f"\n{proved} of {len(chosen)} proved, over the reals and wherever denominators are nonzero.")
+    return 0 if proved == len(chosen) else 1
+
+
+def _show(line: str) -> None:
+    # A legacy code page has no Greek, and that must not turn a proof into a crash.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding))
