@@ -3,13 +3,12 @@
 import numpy as np
 
 from subspec.reference.clauses import implements
-from subspec.reference.validation import Array
+from subspec.reference.validation import Array, as_samples
 
 
 @implements("mean.definition", "mean.matrix-form")
 def mean(X: Array) -> Array:
-    if len(X) == 0:
-        raise ValueError("X is empty, so it has no mean")
+    X = as_samples(X)
     mu = X.sum(axis=0) / len(X)
     # The second term is zero in exact arithmetic. In floating point it returns what the sum lost.
     return mu + (X - mu).sum(axis=0) / len(X)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from subspec.reference.clauses import implements
-from subspec.reference.validation import Array, component_count
+from subspec.reference.validation import Array, as_samples, component_count
 
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -13,14 +13,14 @@ EPSILON = float(np.finfo(np.float64).eps)
 @implements("eigen.spectral")
 def eigenpairs(S: Array) -> tuple[Array, Array]:
     """Of a symmetric matrix."""
-    eigenvalues, V = np.linalg.eigh(S)
+    eigenvalues, V = np.linalg.eigh(as_samples(S, "S"))
     return eigenvalues[::-1], V[:, ::-1]
 
 
 @implements("svd.definition")
 def svd(A: Array) -> tuple[Array, Array, Array]:
     """U, σ and V (not its transpose), with min(n, d) columns each."""
-    U, sigma, Vt = np.linalg.svd(A, full_matrices=False)
+    U, sigma, Vt = np.linalg.svd(as_samples(A, "A"), full_matrices=False)
     return U, sigma, Vt.T
 
 

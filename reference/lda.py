@@ -28,7 +28,9 @@ def generalized_eigenpairs(Sb: Array, Sw: Array) -> tuple[Array, Array]:
 @implements("lda.fit")
 def lda_fit(X: Array, y: Labels, k: int | None = None) -> tuple[Array, Array]:
     """The top k eigenvalues γ, and the directions as columns."""
-    (n, d), c = X.shape, len(class_sizes(as_labels(y, len(X))))
+    (n, d), c = np.shape(X), len(class_sizes(as_labels(y, len(X))))
+    if c < 2:
+        raise ValueError("y has only one class; LDA needs at least two")
     k = component_count(k, min(c - 1, d), "min(classes - 1, d)")
     if n - c < d:
         raise ValueError(

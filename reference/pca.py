@@ -13,21 +13,21 @@ from subspec.reference.validation import Array, component_count
 
 @implements("pca.eigen")
 def pca_eigen(X: Array, k: int | None = None) -> tuple[Array, Array]:
-    k = component_count(k, X.shape[1], "d")
+    k = component_count(k, np.shape(X)[1], "d")
     eigenvalues, W = eigenpairs(covariance(X))
     return np.maximum(eigenvalues[:k], 0), W[:, :k]
 
 
 @implements("pca.svd")
 def pca_svd(X: Array, k: int | None = None) -> tuple[Array, Array]:
-    k = component_count(k, min(X.shape), "min(n, d)")
+    k = component_count(k, min(np.shape(X)), "min(n, d)")
     _, sigma, V = svd(center(X))
     return sigma[:k] ** 2 / len(X), V[:, :k]
 
 
 @implements("pca.gram")
 def pca_gram(X: Array, k: int | None = None) -> tuple[Array, Array]:
-    k = component_count(k, min(X.shape), "min(n, d)")
+    k = component_count(k, min(np.shape(X)), "min(n, d)")
     kappa, U = eigenpairs(gram_matrix(X))
     # QR divides each column by its length √κ, and still gives orthonormal axes where κ = 0.
     W, _ = np.linalg.qr(center(X).T @ U[:, :k])
@@ -36,7 +36,7 @@ def pca_gram(X: Array, k: int | None = None) -> tuple[Array, Array]:
 
 @implements("pca.gram")
 def principal_coordinates(X: Array, k: int | None = None) -> Array:
-    k = component_count(k, min(X.shape), "min(n, d)")
+    k = component_count(k, min(np.shape(X)), "min(n, d)")
     kappa, U = eigenpairs(gram_matrix(X))
     return U[:, :k] * np.sqrt(np.maximum(kappa[:k], 0))
 

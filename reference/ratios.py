@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from subspec.reference.clauses import implements
-from subspec.reference.validation import Array, component_count
+from subspec.reference.validation import Array, as_samples, component_count
 
 
 @implements("pca.explained-variance")
@@ -35,7 +35,7 @@ def signal_to_noise(signal: Array, noise: Array, w: Array) -> Any:
 
 
 def _shares(eigenvalues: ArrayLike) -> Array:
-    values: Array = np.asarray(eigenvalues)
+    values = as_samples(eigenvalues, "eigenvalues")
     if values.sum() == 0:
         raise ValueError("the total variance is zero, so no share of it is defined")
     return values / values.sum()

@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from subspec.reference.centering import center, mean
 from subspec.reference.clauses import implements
-from subspec.reference.validation import Array, Labels
+from subspec.reference.validation import Array, Labels, as_labels, as_samples
 
 
 def split_classes(X: Array, y: Labels) -> list[Array]:
-    labels = np.asarray(y)
-    return [X[labels == label] for label in np.unique(labels)]
+    X, y = as_samples(X), as_labels(y, len(X))
+    return [X[y == label] for label in np.unique(y)]
 
 
 def class_sizes(y: Labels) -> NDArray[np.intp]:

@@ -20,7 +20,8 @@ class Summary:
 
     def stand_in(self) -> Array:
         """A few rows with mean zero and the same covariance."""
-        return np.vstack([self.factor, -self.factor]) * math.sqrt(len(self.factor) / self.n)
+        half = self.factor * math.sqrt(len(self.factor) / self.n)
+        return np.vstack([half, -half])
 
 
 def summarize(X: Array) -> Summary:

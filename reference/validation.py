@@ -14,6 +14,18 @@ Labels: TypeAlias = NDArray[Any]
 SQUARABLE = (1e-145, 1e145)
 
 
+def as_samples(values: ArrayLike, name: str = "X") -> Array:
+    """Keeps the dtype, so that symbols stay symbols."""
+    samples = np.asarray(values)
+    if samples.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {samples.shape}")
+    if samples.dtype.kind == "f" and not np.isfinite(samples).all():
+        index = np.argwhere(~np.isfinite(samples))[0].tolist()
+        cause = "NaN" if np.isnan(samples[tuple(index)]) else "infinity"
+        raise ValueError(f"{name} contains {cause} at {index}")
+    return samples
+
+
 def as_matrix(values: ArrayLike, name: str = "X", columns: int | None = None) -> Array:
     if np.ma.is_masked(values):
         raise ValueError(f"{name} has masked entries; drop or fill them first")
@@ -24,16 +36,11 @@ def as_matrix(values: ArrayLike, name: str = "X", columns: int | None = None) ->
         matrix = given.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be a dense rectangular array of real numbers: {error}") from error
-    if matrix.size == 0:
-        raise ValueError(f"{name} is empty: its shape is {matrix.shape}")
-    if matrix.ndim != 2:
+    if matrix.size and matrix.ndim != 2:
         raise ValueError(f"{name} must be 2-dimensional, one sample a row, but its shape is {matrix.shape}")
+    as_samples(matrix, name)
     if columns is not None and matrix.shape[1] != columns:
         raise ValueError(f"{name} has {matrix.shape[1]} columns, but the fitted model needs {columns}")
-    if not np.isfinite(matrix).all():
-        row, column = np.argwhere(~np.isfinite(matrix))[0]
-        cause = "NaN" if np.isnan(matrix[row, column]) else "infinity"
-        raise ValueError(f"{name} contains {cause} at row {row}, column {column}")
     return matrix
 
 
@@ -44,11 +51,9 @@ def as_labels(values: ArrayLike, n: int) -> Labels:
     if (y != y).any():
         raise ValueError("y contains NaN")
     try:
-        classes = np.unique(y)
+        np.unique(y)
     except TypeError as error:
         raise ValueError(f"y has labels that cannot be compared: {error}") from error
-    if len(classes) < 2:
-        raise ValueError("y has only one class; LDA needs at least two")
     return y
 
 

@@ -6,8 +6,10 @@ from functools import cache
 from typing import Any
 
 MATH = re.compile(r"```math\n(.+?)\n```|\$\$(.+?)\$\$|\$`(.+?)`\$|\$(.+?)\$", re.S)
-SCRIPT = re.compile(r"([_^])(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\\[A-Za-z]+(?:\{[^{}]*\})?|\w))")
+SCRIPT = re.compile(r"([_^])(?:\{((?:[^{}]|\{[^{}]*\})*)\}|(\\(?:math..|text)\{[^{}]*\}|\\[A-Za-z]+|\w))")
 MATRIX = re.compile(r"\\begin\{[pb]matrix\}(.*?)\\end\{[pb]matrix\}", re.S)
+# What needs no brackets in a fraction or under a root.
+ATOM = re.compile(r"\d+|[^\W\d]\w*|\w*\([^()]*\)\w*|⟪[^⟫]*⟫\w*")
 SMALL = {
     "^": dict(zip("0123456789+-⊤Tdkmn", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀᵀᵈᵏᵐⁿ", strict=True)),
     "_": dict(zip("0123456789+-=aijklmnr", "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐᵢⱼₖₗₘₙᵣ", strict=True)),
@@ -53,10 +55,12 @@ def _table(markdown: str) -> str:
 
 
 def _formula(latex: str) -> str:
-    latex = MATRIX.sub(_matrix, latex)
-    latex = re.sub(r"\\(?:mathbf|bigl|bigr|Bigl|Bigr)\b ?", "", latex)
-    text = " ".join(_converter()(SCRIPT.sub(_script, latex)).split())
-    return re.sub(r" (?=[,)⁰-₟²³¹ᵀᵢⱼ])|(?<=[(ᵀ⟪]) | (?=⟫)", "", text).replace("⟪", "‖").replace("⟫", "‖")
+    latex = MATRIX.sub(_matrix, latex).replace(r"\mathbf{1}", "𝟙")
+    latex = SCRIPT.sub(_script, latex)
+    # TeX drops the space after a control word and adds its own; plain text needs the author's.
+    latex = re.sub(r"(\\[A-Za-z]+) (?![{])", r"\1{} ", latex)
+    text = " ".join(_converter()(latex).split())
+    return re.sub(r"(?<=[({⟪∂∇]) | (?=[)}⟫])|(?<=ᵀ) (?=\w)", "", text).replace("⟪", "‖").replace("⟫", "‖")
 
 
 def _matrix(match: re.Match[str]) -> str:
@@ -73,22 +77,22 @@ def _script(match: re.Match[str]) -> str:
 
 @cache
 def _converter() -> Callable[[str], str]:
-    from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_latex_context_db
+    from pylatexenc import latex2text  # type: ignore[import-untyped]
 
     def operand(node: Any) -> str:
         text: str = converter.nodelist_to_text([node]).strip()
-        return text if re.fullmatch(r"[\w∂]+|√\w+|⟪[^⟫]*⟫\w*", text) else f"({text})"
+        return text if ATOM.fullmatch(text) else f"({text})"
 
     def fraction(node: Any) -> str:
         top, bottom = map(operand, node.nodeargd.argnlist)
-        return f"({top}/{bottom})" if len(top + bottom) < 10 else f"{top} / {bottom}"
+        return f"({top}/{bottom})" if len(top + bottom) < 9 else f"{top} / {bottom}"
 
     macros = [
-        MacroTextSpec("frac", fraction),
-        MacroTextSpec("sqrt", lambda node: "√" + operand(node.nodeargd.argnlist[-1])),
-        *(MacroTextSpec(name, symbol) for name, symbol in (SYMBOLS | NORM_BARS).items()),
+        latex2text.MacroTextSpec("frac", fraction),
+        latex2text.MacroTextSpec("sqrt", lambda node: "√" + operand(node.nodeargd.argnlist[-1])),
+        *(latex2text.MacroTextSpec(name, symbol) for name, symbol in (SYMBOLS | NORM_BARS).items()),
     ]
-    context = get_default_latex_context_db()
+    context = latex2text.get_default_latex_context_db()
     context.add_context_category("subspec", macros=macros, prepend=True)
-    converter = LatexNodes2Text(context, strict_latex_spaces=True)
+    converter = latex2text.LatexNodes2Text(context, strict_latex_spaces=True)
     return converter.latex_to_text  # type: ignore[no-any-return]
