@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from subspec.spec.parsing import clauses
+
 
 def prove(clause_ids: Sequence[str]) -> int:
     """Prove the named clauses, or all of them, and return the exit status."""
@@ -14,7 +16,7 @@ def prove(clause_ids: Sequence[str]) -> int:
     if unknown := [clause_id for clause_id in chosen if clause_id not in known]:
         for clause_id in unknown:
             (nearest,) = get_close_matches(clause_id, known, n=1, cutoff=0)
-            print(f"No proof has the id {clause_id!r}. The nearest is {nearest}.", file=sys.stderr)
+            print(f"{_why_no_proof(clause_id)} The nearest id with a proof is {nearest}.", file=sys.stderr)
         return 2
 
     width = max(map(len, chosen))
@@ -28,6 +30,12 @@ def prove(clause_ids: Sequence[str]) -> int:
             _show(f"proved    {clause_id:{width}}  {' | '.join(p.scope() for p in known[clause_id])}")
     _show(f"\n{proved} of {len(chosen)} proved, over the reals and wherever denominators are nonzero.")
     return 0 if proved == len(chosen) else 1
+
+
+def _why_no_proof(clause_id: str) -> str:
+    if clause := clauses().get(clause_id):
+        return f"The {clause.kind.lower()} {clause_id} has no symbolic proof."
+    return f"No clause has the id {clause_id!r}."
 
 
 def _show(line: str) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import sympy
 
 from subspec.spec.proofs.claims import Claim, Equal, Given, d, n, proves
-from subspec.spec.proofs.notation import H, S, X, Xc, a, center, covariance, mu
+from subspec.spec.proofs.notation import H, S, X, Xc, a, center, covariance, mean, mu
+from subspec.spec.proofs.spectrum import DATA, RIGHT
 from subspec.spec.proofs.terms import Kind, define, inverse, ones, symbol, trace
 
 
@@ -77,3 +78,18 @@ def scaling_minmax() -> Iterator[Claim]:
 @proves("scaling.covariance")
 def scaling_covariance() -> Iterator[Claim]:
     yield Equal(covariance(Y), inverse(D) @ S @ inverse(D), SCALES)
+
+
+column, deviation = symbol("a", n), symbol("σ")
+standardized = define("(a − ā)/σ", center(column) / deviation)
+DEVIATION = Given(
+    "σ² = var(a) > 0",
+    [(covariance(column), deviation * deviation)],
+    {column: DATA @ RIGHT[:, 0], deviation: 7},
+)
+
+
+@proves("scaling.standard", part="each column a")
+def standardizing() -> Iterator[Claim]:
+    yield Equal(mean(standardized), 0)
+    yield Equal(covariance(standardized), 1, DEVIATION, via=[covariance(column) / (deviation * deviation)])

@@ -1,7 +1,6 @@
 """Covariance."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import product
 from typing import Any
 
@@ -25,7 +24,7 @@ from subspec.spec.proofs.notation import (
     projection,
 )
 from subspec.spec.proofs.spectrum import EIGENPAIR, lam, w
-from subspec.spec.proofs.terms import Term, define, identity, ones, square, sum_over, symbol, trace
+from subspec.spec.proofs.terms import Term, define, identity, lift, ones, square, sum_over, symbol, trace
 
 X0 = symbol("X₀", n, d)
 CENTERED = Given("1ᵀX₀ = 0", [(ones(n).T @ X0, 0)], {X0: Xc})
@@ -39,10 +38,14 @@ def bilinear() -> Iterator[Claim]:
     yield Equal(pair_covariance(Xa, Xb), a.T @ S @ b)
 
 
+pairwise = define(
+    "cov", sum_over(d, lambda j: sum_over(d, lambda m: pair_covariance(X @ j, X @ m) * j @ m.T))
+)
+
+
 @proves("covariance.entries")
 def entries() -> Iterator[Claim]:
-    table = sum_over(d, lambda j: sum_over(d, lambda m: pair_covariance(X @ j, X @ m) * (j @ m.T)))
-    yield Equal(S, table)
+    yield Equal(S, pairwise)
     products = sum_over(n, lambda i: (i.T @ X0 @ a) * (i.T @ X0 @ b))
     yield Equal(a.T @ covariance(X0) @ b, products / n, CENTERED)
 
@@ -78,9 +81,8 @@ def semidefinite() -> Iterator[Claim]:
 unbiased = define("nS/(n − 1)", outer_sum(Xc) / (n - 1))
 
 
-@cache
-def _expectation(rows: int, columns: int) -> tuple[Any, Any]:
-    """E[nS/(n − 1)] and the population covariance, in the moments of an arbitrary distribution."""
+def expectation(estimate: Term, rows: int, columns: int) -> tuple[Any, Any]:
+    """E[estimate] and the population covariance, in the moments of an arbitrary distribution."""
     data = sympy.Matrix(rows, columns, lambda i, j: sympy.Symbol(f"x{i}_{j}"))
 
     def moment(powers: tuple[int, ...]) -> Any:
@@ -95,13 +97,13 @@ def _expectation(rows: int, columns: int) -> tuple[Any, Any]:
 
     first = data[0, :].T
     population = (first @ first.T).applyfunc(expect) - first.applyfunc(expect) @ first.applyfunc(expect).T
-    return Model({n: rows, d: columns, X: data})(unbiased).applyfunc(expect), population
+    return Model({n: rows, d: columns, X: data})(estimate).applyfunc(expect), population
 
 
 @proves("covariance.unbiased", part="for any distribution")
 def unbiased_at_fixed_sizes() -> Iterator[Claim]:
     for rows in (2, 3, 4):
-        expected, population = _expectation(rows, 2)
+        expected, population = expectation(unbiased, rows, 2)
         yield Entrywise(expected, "=", population, "fixed sizes (2 ≤ n ≤ 4, d = 2)")
 
 
@@ -111,7 +113,7 @@ population_mean, population_entry = symbol("m", d), symbol("aᵀCb")
 @proves("covariance.unbiased", part="in general", assuming="linearity of E, and E[ZbaᵀZᵀ] = (aᵀCb)I")
 def unbiased_for_all_sizes() -> Iterator[Claim]:
     def linear(moments: Term) -> Term:
-        return trace(H @ moments) / (n - 1)
+        return trace(H @ moments) / lift(n - 1)
 
     Z = X - ones(n) @ population_mean.T
     yield Equal(a.T @ unbiased @ b, linear(Z @ b @ a.T @ Z.T))

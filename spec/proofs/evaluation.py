@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from functools import reduce
-from operator import add
 from random import Random
 from typing import Any
 
 import sympy
 
-from subspec.spec.proofs.terms import Kind, Scalar, Term
+from subspec.spec.proofs.terms import Kind, Scalar, Term, lift
 
 
 class Evaluation(ABC):
@@ -64,7 +62,8 @@ class Evaluation(ABC):
             case "det", (inner,):
                 return self.matrix(1, 1, [1]) * self(inner).det()
             case "sum", (index, body):
-                return reduce(add, (self.summand(body, index, at) for at in range(self.shape(index)[0])))
+                summands = (self.summand(body, index, at) for at in range(self.shape(index)[0]))
+                return sum(summands, self(lift(0, like=term)))
         rows, columns = self.shape(term)
         entries = [self.entry(term, row, column) for row in range(rows) for column in range(columns)]
         return self.matrix(rows, columns, entries)

@@ -157,7 +157,7 @@ def optimum_is_attained() -> Iterator[Claim]:
 def optimum_is_not_exceeded() -> Iterator[Claim]:
     """By Cauchy and Binet, γ_1⋯γ_k·det VᵀV − det VᵀΓV is a sum of squared minors with weights ≥ 0."""
     scope = "fixed sizes (k < d ≤ 4)"
-    for rows, columns in ((rows, columns) for rows in (2, 3, 4) for columns in range(1, rows)):
+    for rows, columns in combinations((4, 3, 2, 1), 2):
         steps = sympy.symbols(f"s:{rows}", nonnegative=True)
         gammas = sympy.symbols(f"g:{rows}")
         descending = {each: sum(steps[at:]) for at, each in enumerate(gammas)}

@@ -30,6 +30,7 @@ from subspec.spec.proofs.spectrum import (
     EIGENPAIRS,
     EIGENVALUES,
     RIGHT,
+    SINGULAR,
     SPECTRUM,
     TOP,
     Lk,
@@ -50,6 +51,7 @@ from subspec.spec.proofs.terms import (
     define,
     derivative,
     identity,
+    inverse,
     ones,
     square,
     sum_over,
@@ -100,9 +102,7 @@ ANOTHER = Given(
 @proves("pca.stationarity")
 def stationarity() -> Iterator[Claim]:
     yield Equal(derivative(lagrangian(x, t), x, h), h.T @ lagrangian_gradient(x, t))
-    yield Equal(
-        square(lagrangian_gradient(x, t)), 4 * square(S @ x - t * x)
-    )  # so one is zero iff the other is
+    yield Equal(square(lagrangian_gradient(x, t)), 4 * square(S @ x - t * x))  # so both are 0, or neither
     yield Equal(derivative(lagrangian(w, lam), w, h), 0, EIGENPAIR, via=[h.T @ lagrangian_gradient(w, lam)])
     # Towards another eigenvector the variance moves with the sign of λ′ − λ: middle ones are saddles.
     moved = w + t * other
@@ -215,12 +215,27 @@ def best_affine() -> Iterator[Claim]:
     yield AtMost(error(Wk, mu), error(W, a), _slack + _penalty + offset, RIVAL, via=steps)
 
 
+images = define("Wᵀx", W.T @ x), define("Wᵀy", W.T @ y)
+
+
 @proves("pca.contraction")
 def contraction() -> Iterator[Claim]:
-    images = projection(x.T, W) - projection(y.T, W)
-    yield AtMost(square(images), square(x - y), leftover(x - y, W), ORTHONORMAL)
+    yield AtMost(square(images[0] - images[1]), square(x - y), leftover(x - y, W), ORTHONORMAL)
 
 
 @proves("pca.denoise")
 def denoise() -> Iterator[Claim]:
     yield Equal((S + t * identity(d)) @ w, (lam + t) * w, EIGENPAIR)
+
+
+deviations = symbol("√Λ_k", k, k, Kind.DEFINITE)
+whitened = define("Z/√λ", scores(Wk, mu) @ inverse(deviations))
+POSITIVE = Given(
+    "λ_k > 0", [(Lk, deviations @ deviations)], {deviations: SINGULAR[:2, :2] / 3}, bases=[EIGENPAIRS]
+)
+
+
+@proves("pca.whiten")
+def whitening() -> Iterator[Claim]:
+    rescaled = inverse(deviations) @ Wk.T @ S @ Wk @ inverse(deviations)
+    yield Equal(covariance(whitened), identity(k), POSITIVE, via=[rescaled])

@@ -109,7 +109,8 @@ TWO_CLASSES = Given(
     {g: sympy.Matrix([1, 0, 0, 1, 0, 1, 0, 0, 0]), n1: 3},
 )
 mu1, mu2 = define("μ_1", X.T @ g / n1), define("μ_2", X.T @ g2 / n2)
-B = define("B", (mu1 - mu2) @ (mu1 - mu2).T)
+delta = define("δ", mu1 - mu2)
+B = define("B", delta @ delta.T)
 Sb2 = define("Sb", n1 * (mu1 - mu) @ (mu1 - mu).T + n2 * (mu2 - mu) @ (mu2 - mu).T)
 _residuals = X - g @ mu1.T - g2 @ mu2.T
 Sw2 = define("Sw", outer_sum(_residuals))
@@ -118,7 +119,6 @@ Sw2 = define("Sw", outer_sum(_residuals))
 @proves("lda.two-class.between-factor")
 def between_factor() -> Iterator[Claim]:
     yield Equal(Sb2, n1 * n2 / n * B, TWO_CLASSES)
-    yield Equal(St - Sw2, n1 * n2 / n * B, TWO_CLASSES)
 
 
 @cache
@@ -135,3 +135,10 @@ stretched = stretch * v
 def rayleigh() -> Iterator[Claim]:
     yield Equal(criterion(v), (v.T @ B @ v) / (v.T @ Sw2 @ v), TWO_CLASSES)
     yield Equal(criterion(stretched), criterion(v), TWO_CLASSES)
+
+
+@proves("covariance.merge")
+def merge() -> Iterator[Claim]:
+    # The batches are the classes, and n_1S_1 + n_2S_2 is their Sw.
+    yield Equal(mu, mu1 - n2 / n * delta, TWO_CLASSES)
+    yield Equal(St, Sw2 + n1 * n2 / n * B, TWO_CLASSES)

@@ -86,7 +86,7 @@ class Term:
         return self + -lift(other, like=self)
 
     def __rsub__(self, other: Scalar) -> Term:
-        return -self + other
+        return lift(other, like=self) - self
 
     def __truediv__(self, other: Term | Scalar) -> Term:
         return self * inverse(lift(other))
