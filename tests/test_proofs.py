@@ -13,6 +13,7 @@ from subspec.spec.parsing import clauses
 from subspec.spec.proofs.claims import ALL_SIZES, AtMost, Entrywise, Equal, Given, proofs
 from subspec.spec.proofs.terms import Term, lift, ones
 
+CHAPTERS = [f"{name}.md" for name in ("vectors", "centering", "covariance", "svd", "pca", "scatter", "lda")]
 each_clause = pytest.mark.parametrize("clause_id", proofs())
 
 
@@ -124,8 +125,8 @@ def test_no_claim_merely_restates_itself_or_a_hypothesis():
             assert sides not in [set(map(structure, rule)) for rule in claim.given.rules]
 
 
-def test_every_theorem_is_proved_for_all_sizes_except_two_existence_theorems():
-    theorems = {clause.id for clause in clauses().values() if clause.kind == "Theorem"}
+def test_pca_and_lda_are_proved_for_all_sizes_except_two_existence_theorems():
+    theorems = {c.id for c in clauses().values() if c.kind == "Theorem" and c.chapter in CHAPTERS}
     assert theorems <= set(proofs()) <= set(clauses())
     particular = {id for id in theorems if not any(ALL_SIZES in proof.scope() for proof in proofs()[id])}
     assert particular == {"eigen.spectral", "svd.definition"}

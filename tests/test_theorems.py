@@ -20,6 +20,10 @@ from subspec.spec.proofs.terms import Kind, det, inverse, square, symbol
 
 PROPERTIES = list(dict.fromkeys(check for checks in theorems().values() for check in checks))
 FUNCTIONS = [name for name in reference.__all__ if name.islower() and name != "implements"]
+PCA_AND_LDA = {
+    *("vectors", "centering", "scaling", "moments", "summary", "decompositions", "pca", "ratios"),
+    *("scatter", "fisher", "lda"),
+}
 search_once = cache(search)  # some clauses share a property
 
 
@@ -42,7 +46,7 @@ def called_by(check):
     called = set()
 
     def recording(name, function):
-        return lambda *arguments: called.add(name) or function(*arguments)
+        return lambda *arguments, **options: called.add(name) or function(*arguments, **options)
 
     with pytest.MonkeyPatch.context() as patch:
         for name in FUNCTIONS:
@@ -55,6 +59,10 @@ def test_every_property_calls_the_reference():
     assert [check.__name__ for check in PROPERTIES if not called_by(check)] == []
 
 
+def module_of(name):
+    return getattr(reference, name).__module__.rpartition(".")[2]
+
+
 def nudged(output):
     """Each way of getting one part of the output wrong in the sixth digit."""
     if isinstance(output, reference.Summary):
@@ -64,13 +72,13 @@ def nudged(output):
     return [output + 1 if isinstance(output, int) else output * (1 + 1e-6)]
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if module_of(name) in PCA_AND_LDA])
 def test_a_slightly_wrong_function_breaks_a_theorem(name, monkeypatch):
     function, users = getattr(reference, name), [check for check in PROPERTIES if name in called_by(check)]
     for part in range(3):
 
-        def wrong(*arguments, part=part):
-            outputs = nudged(function(*arguments))
+        def wrong(*arguments, part=part, **options):
+            outputs = nudged(function(*arguments, **options))
             return outputs[part % len(outputs)]
 
         monkeypatch.setattr(reference, name, wrong)

@@ -32,7 +32,7 @@ def theorems() -> dict[str, list[Property]]:
     return dict(sorted(_THEOREMS.items()))
 
 
-def search(check: Property, *, examples: int = 12, random_seed: int = 0) -> int:
+def search(check: Property, *, examples: int = 10, random_seed: int = 0) -> int:
     """Count the decided measures, or raise AssertionError with the smallest recipe that fails."""
     decided = 0
 

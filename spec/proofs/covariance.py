@@ -27,7 +27,7 @@ from subspec.spec.proofs.spectrum import EIGENPAIR, lam, w
 from subspec.spec.proofs.terms import Term, define, identity, lift, ones, square, sum_over, symbol, trace
 
 X0 = symbol("X₀", n, d)
-CENTERED = Given("1ᵀX₀ = 0", [(ones(n).T @ X0, 0)], {X0: Xc})
+CENTERED = Given("1ᵀX₀ = 0 in the centred form", [(ones(n).T @ X0, 0)], {X0: Xc})
 
 # Xa is column j when a is the j-th unit vector, and aᵀS·b is then an entry of S.
 Xa, Xb = projection(X, a), projection(X, b)

@@ -83,13 +83,13 @@ def _shortfall(direction: Term) -> Term:
     return gram(remainder, Sw) / (gram(best, Sw) * gram(direction, Sw))
 
 
-@proves("lda.two-class.direction")
+@proves("lda.two-class.direction", assuming="δ ≠ 0")
 def best_direction() -> Iterator[Claim]:
     yield AtMost(quotient(B, v), quotient(B, multiple), _shortfall(v))
     yield Equal(gradient(B, best), 0)
 
 
-@proves("lda.two-class.maximum")
+@proves("lda.two-class.maximum", assuming="δ ≠ 0")
 def best_value() -> Iterator[Claim]:
     yield Equal(quotient(B, best), maximum)
     yield AtMost(quotient(B, v), maximum, _shortfall(v))
@@ -100,7 +100,7 @@ def best_value() -> Iterator[Claim]:
     yield Equal(trace(M), maximum)
 
 
-@proves("lda.two-class.mean-gap")
+@proves("lda.two-class.mean-gap", assuming="δ ≠ 0")
 def mean_gap() -> Iterator[Claim]:
     def gap(direction: Term) -> Term:
         return (direction.T @ B @ direction) / square(direction)
