@@ -1,0 +1,20 @@
+"""An executable specification of PCA and Fisher LDA, and a conformance suite for any implementation."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from subspec.api import check
+    from subspec.errors import Refused, UsageError
+    from subspec.report import Report
+
+__all__ = ["Refused", "Report", "UsageError", "check"]
+
+_HOMES = {"check": "api", "Refused": "errors", "UsageError": "errors", "Report": "report"}
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `--help` and an idle pytest plug-in do not import NumPy."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'subspec' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"subspec.{_HOMES[name]}"), name)

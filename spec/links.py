@@ -9,6 +9,7 @@ from pathlib import Path
 
 PACKAGES = ("subspec.reference", "subspec.spec.proofs", "subspec.properties")
 DECORATORS = ("implements", "proves", "theorem", "checks")
+CHECKING = ("requires", "change")  # A rule, or a change whose curing a failure breaks the clause.
 MISTAKE = "mistake"
 
 
@@ -51,6 +52,10 @@ def _mentions(node: ast.AST, statement: ast.stmt) -> Iterator[tuple[str, str, as
                     for argument in call.args:
                         if isinstance(argument, ast.Constant) and isinstance(argument.value, str):
                             yield argument.value, role, node
+                elif isinstance(call, ast.Call) and ast.unparse(call.func) in CHECKING:
+                    named = [keyword.value for keyword in call.keywords if keyword.arg == "clause"]
+                    for argument in call.args if ast.unparse(call.func) == "requires" else named:
+                        yield ast.literal_eval(argument), "checks", node
         case ast.Constant(value=str(text)) if text.startswith("pitfall.") and not text.endswith("."):
             yield text, MISTAKE, statement
 

@@ -1,0 +1,3 @@
+from subspec.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,287 @@
+"""Sorts failures by cause: the earliest wrong output, with the changes to the case that cure it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from subspec.diagnosis import Diagnosis, diagnose
+from subspec.examiner import Examiner
+from subspec.properties.case import Case
+from subspec.properties.changes import Change
+from subspec.properties.families import companion
+from subspec.properties.measure import THRESHOLD
+from subspec.properties.method import Judgement, Trial
+from subspec.report import Known, Signature
+from subspec.shrink import shrink
+
+MOST_INVESTIGATIONS = 30
+TINY = 12
+"""A witness of this many numbers is small enough."""
+
+
+@dataclass(eq=False)
+class Cause:
+    witness: Trial
+    signatures: list[Signature]
+    """The first is the witness's. Others are further forms in which the same fault shows."""
+    diagnosis: Diagnosis = field(default_factory=Diagnosis)
+    known: Known | None = None
+    failures: list[tuple[Trial, str]] = field(default_factory=list)
+    """Each with its earliest wrong output."""
+    reproducible: bool = True
+
+    @property
+    def output(self) -> str:
+        return self.signatures[0].output
+
+    @property
+    def cures(self) -> list[str]:
+        return self.signatures[0].cures
+
+
+class Inquiry:
+    def __init__(self, examiner: Examiner):
+        self.examiner, self.method = examiner, examiner.method
+        self.changes = {change.name: change for change in self.method.changes}
+        self.order = ["input", "fit", "state", *self.method.outputs]
+        self.cones = {name: self.method.explained_by(name) for name in self.order}
+        self.causes: list[Cause] = []
+        self._after: dict[tuple[Case, str], Trial | None] = {}
+
+    def replay(self, known: Known, case: Case) -> bool:
+        """Whether a known failure still fails. Only then does it excuse anything."""
+        trial = next(iter(list(self.examiner.trials([case]))), None)
+        if (
+            trial
+            and known.signatures[0].output in self.cones
+            and self.wrong(trial, known.signatures[0].output)
+        ):
+            signatures = [
+                s for s in known.signatures if s.output in self.cones and {*s.cures} <= {*self.changes}
+            ]
+            cause = Cause(trial, signatures or [Signature(known.signatures[0].output, [])], known=known)
+            cause.diagnosis = Diagnosis(known.mistake, known.diagnosis)
+            cause.failures.append((trial, cause.output))
+            self.causes.append(cause)
+            return True
+        return False
+
+    def sort(self, failing: Iterable[Trial]) -> list[Cause]:
+        queue = sorted(((trial, root) for trial in failing for root in self.roots(trial)), key=self._promise)
+        queue = self._unexplained(queue)
+        if queue:
+            self.examiner.target.start_spare()
+        for _ in range(MOST_INVESTIGATIONS):
+            if not queue or self.examiner.spent:
+                break
+            queue = self._investigate(queue)
+        for trial, root in queue:
+            self._file_as_it_stands(trial, root)
+        self._reproduce()
+        return self.causes
+
+    def roots(self, trial: Trial) -> list[str]:
+        wrong = {failure.output for failure in trial.failures}
+        return [o for o in self.order if o in wrong and not any(o in self.cones[p] for p in wrong - {o})]
+
+    def wrong(self, trial: Trial, output: str) -> list[Judgement]:
+        return [failure for failure in trial.failures if failure.output in self.cones[output]]
+
+    def _promise(self, failure: tuple[Trial, str]) -> tuple[int, bool, bool, int]:
+        """Early outputs explain late ones, and a clear failure on plain small data shrinks best."""
+        trial, root = failure
+        robust = any(f.name == trial.case.family and f.level == "robust" for f in self.method.families)
+        faint = max(f.measure.ratio for f in trial.failures if f.output == root) < THRESHOLD**2
+        return self.order.index(root), faint, robust, max(trial.case.X.size, 70)
+
+    def after(self, change: Change, trial: Trial) -> Trial | None:
+        """None if the case lacks the trait."""
+        key = (trial.case, change.name)
+        if key not in self._after:
+            case = change.apply(trial.case)
+            case = case and self.method.mended(case)
+            self._after[key] = self.examiner.trial(case) if case else None
+        return self._after[key]
+
+    def cured(self, change: Change, trial: Trial, output: str) -> bool:
+        changed = self.after(change, trial)
+        if not changed or changed.fit.result.problems.keys() & {output, "fit"}:
+            return False
+        judged = output not in self.method.outputs or any(j.output == output for j in changed.judgements)
+        return judged and not any(failure.output == output for failure in changed.failures)
+
+    def owner(self, trial: Trial, root: str, causes: Sequence[Cause] | None = None) -> Cause | None:
+        """A cause explains a failure if each of its cures leaves no more than other causes explain."""
+        for cause in self.causes if causes is None else causes:
+            others = [other for other in self.causes if other is not cause]
+            for signature in cause.signatures:
+                if root in self.cones[signature.output] and self._all_cure(
+                    signature.cures, trial, root, others
+                ):
+                    return cause
+            if any(f.output == root and f.clause == "model.completes" for f in trial.failures):
+                symptoms = [c.name for c in self.method.changes if c.symptom_of == cause.output]
+                if any(
+                    self._all_cure([name], trial, root, self.causes, "model.completes") for name in symptoms
+                ):
+                    return cause
+        return None
+
+    def _all_cure(
+        self, cures: list[str], trial: Trial, root: str, others: list[Cause], clause: str = ""
+    ) -> bool:
+        for name in cures:
+            changed = self.after(self.changes[name], trial)
+            if changed is None:
+                return False
+            remains = any(f.output == root and clause in ("", f.clause) for f in changed.failures)
+            if remains and not any(
+                self.owner(changed, root, [other]) for other in others if self._new(other, name)
+            ):
+                return False
+        return True
+
+    @staticmethod
+    def _new(cause: Cause, cure: str) -> bool:
+        return all(cure not in signature.cures for signature in cause.signatures)
+
+    def _unexplained(self, queue: list[tuple[Trial, str]]) -> list[tuple[Trial, str]]:
+        rest: list[tuple[Trial, str]] = []
+        for trial, root in queue:
+            owner = self.owner(trial, root)
+            (owner.failures if owner else rest).append((trial, root))
+        return rest
+
+    def _investigate(self, queue: list[tuple[Trial, str]]) -> list[tuple[Trial, str]]:
+        (trial, root), rest = queue[0], queue[1:]
+        plain = self._simplified(trial, root)
+        cures = [change for change in self.method.changes if self.cured(change, plain, root)]
+        witness = self._shrunk(plain, root, cures)
+        if owner := self.owner(witness, root):
+            names = [change.name for change in cures]
+            if not names or set(names) & set(owner.cures):
+                return self._merge(
+                    owner, Cause(witness, [Signature(root, names)] * bool(names)), queue[0], rest
+                )
+            witness = self._shrunk(plain, root, cures, lambda candidate: not self.owner(candidate, root))
+        confirmed = self._confirmed(witness, root) or self._confirmed(plain, root)
+        if not confirmed:
+            return rest
+        names = [c.name for c in cures if self._cures_too(c, confirmed, root)]
+        cause = Cause(confirmed, [Signature(root, names)], failures=[queue[0]])
+        self.causes.append(cause)
+        rest = self._unexplained(rest)
+        further = [plain, *(other for other, output in cause.failures if output == root)]
+        cause.diagnosis = diagnose(self.examiner, confirmed, root, names, further)
+        if twin := next((other for other in self.causes[:-1] if self._same(other, cause)), None):
+            self.causes.pop()
+            twin.signatures += cause.signatures
+            twin.failures += cause.failures
+        return rest
+
+    def _cures_too(self, change: Change, witness: Trial, root: str) -> bool:
+        first = next(
+            output
+            for output in self.roots(witness)
+            if output in self.cones[root] or root in self.cones[output]
+        )
+        return self.cured(change, witness, first)
+
+    def _merge(
+        self, owner: Cause, alias: Cause, failure: tuple[Trial, str], rest: list[tuple[Trial, str]]
+    ) -> list[tuple[Trial, str]]:
+        owner.failures.append(failure)
+        owner.signatures += alias.signatures
+        return self._unexplained(rest)
+
+    def _same(self, old: Cause, new: Cause) -> bool:
+        if old.diagnosis.mistake and new.diagnosis.mistake:
+            return old.diagnosis.mistake == new.diagnosis.mistake
+        specific = [
+            {n for n in cause.cures if self.changes[n].simplifies and not self.changes[n].resizes}
+            for cause in (old, new)
+        ]
+        if old.known and new.output not in self.cones[old.output]:
+            return False
+        return bool(specific[0]) and specific[0] == specific[1]
+
+    def _simplified(self, trial: Trial, root: str) -> Trial:
+        """Without every trait that the failure can do without."""
+        for change in self.method.changes:
+            changed = self.after(change, trial) if change.simplifies else None
+            if changed and root in self.roots(changed) and not self.owner(changed, root):
+                trial = changed
+        return trial
+
+    def _shrunk(
+        self, trial: Trial, root: str, cures: list[Change], also: Callable[[Trial], bool] = lambda trial: True
+    ) -> Trial:
+        """The failing clause and the traits behind it are pinned, or it could drift to another fault."""
+        hazards = trial.fit.hazards()
+        traits = [change for change in cures if change.simplifies and not change.resizes]
+
+        def attempt_for(failures: list[Judgement]) -> Callable[[Case], Trial | None]:
+            clauses = {(failure.clause, failure.output) for failure in failures}
+            least = min(2 * THRESHOLD, max(failure.measure.ratio for failure in failures))
+
+            def attempt(case: Case) -> Trial | None:
+                mended = self.method.mended(case)
+                if not mended or not all(change.apply(mended) for change in traits):
+                    return None
+                new = self.examiner.trial(mended)
+                if new and any(
+                    (f.clause, f.output) in clauses and f.measure.ratio >= least for f in new.failures
+                ):
+                    return new if new.fit.hazards() <= hazards and also(new) else None
+                return None
+
+            return attempt
+
+        witness = shrink(
+            trial, attempt_for([failure for failure in trial.failures if failure.output == root])
+        )
+        if witness.case.X.size > TINY and traits:
+            # A later output may show the same fault on less data: a variance needs only one column.
+            smaller = shrink(witness, attempt_for(self.wrong(witness, root)))
+            if all(self._cures_too(change, smaller, root) for change in traits):
+                return smaller
+        return witness
+
+    def _confirmed(self, trial: Trial, root: str) -> Trial | None:
+        exact = self.examiner.judge(trial.case, trial.fit.result, exact=True)
+        return exact if self.wrong(exact, root) else None
+
+    def _file_as_it_stands(self, trial: Trial, root: str) -> None:
+        """With no time left to try cures, the output alone must tell causes apart."""
+        cause = next((c for c in self.causes if root in self.cones[c.output] and not c.known), None)
+        if cause is None:
+            if not (confirmed := self._confirmed(trial, root)):
+                return
+            self.causes.append(cause := Cause(confirmed, [Signature(root, [])]))
+        cause.failures.append((trial, root))
+
+    def _reproduce(self) -> None:
+        """A witness that failed through state left by other cases gets that state as part of it."""
+        fresh = [
+            c
+            for c in self.causes
+            if not c.known and not any(p.fatal for p in c.witness.fit.result.problems.values())
+        ]
+        if not fresh or self.examiner.spent or not self.examiner.target.forget():
+            return
+        for cause in fresh:
+            case = cause.witness.case
+            other = companion(case, larger=False)
+            for cures, candidate in (
+                ([], case),
+                (["instances"], case.but(other=other)),
+                (["refit"], case.but(earlier=other)),
+            ):
+                trial = self.examiner.trial(candidate) if self.examiner.can_take(candidate) else None
+                if trial and self.wrong(trial, cause.output):
+                    if cures:
+                        cause.witness = self._confirmed(trial, cause.output) or trial
+                        cause.signatures.insert(0, Signature(cause.output, cures))
+                        cause.diagnosis = diagnose(self.examiner, cause.witness, cause.output, cures, [])
+                    break
+            else:
+                cause.reproducible = self.examiner.spent

@@ -1,0 +1,112 @@
+"""A child process that can neither block this one nor outlive it."""
+
+import contextlib
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import IO, Any
+
+from subspec.errors import UsageError
+
+STDERR_TAIL = 2000
+_END = object()
+
+
+class Died(Exception):
+    pass
+
+
+class Silent(Exception):
+    pass
+
+
+class Child:
+    """`read` takes one message from a stream. It gives None at the end, and ValueError on garbage."""
+
+    def __init__(self, argv: Sequence[str], read: Callable[[IO[bytes]], Any], environment: Mapping[str, str]):
+        pipe = subprocess.PIPE
+        try:
+            self._process = subprocess.Popen(
+                argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+            )
+        except OSError as error:
+            raise UsageError(f"cannot start {argv[0]}: {error.strerror}") from None
+        self._requests: queue.SimpleQueue[Iterable[Any] | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        # One message is read for each that is owed, so a flood waits in the pipe and not in memory.
+        self._owed = threading.Semaphore(1)
+        self._stderr = b""
+        self._draining = self._start(self._drain, self._process.stderr)
+        self._start(self._write, self._process.stdin)
+        self._start(self._read, self._process.stdout, read)
+
+    @staticmethod
+    def _start(work: Callable[..., None], stream: Any, *arguments: Any) -> threading.Thread:
+        def guarded() -> None:
+            with contextlib.suppress(OSError), stream:
+                work(stream, *arguments)
+
+        thread = threading.Thread(target=guarded, daemon=True)
+        thread.start()
+        return thread
+
+    def _drain(self, stream: Any) -> None:
+        while chunk := stream.read1(1 << 16):
+            self._stderr = (self._stderr + chunk)[-STDERR_TAIL:]
+
+    def _write(self, stream: IO[bytes]) -> None:
+        while (request := self._requests.get()) is not None:
+            stream.writelines(request)
+            del request
+            if self._requests.empty():
+                stream.flush()
+
+    def _read(self, stream: IO[bytes], read: Callable[[IO[bytes]], Any]) -> None:
+        try:
+            while self._owed.acquire() and (message := read(stream)) is not None:
+                self._replies.put(message)
+                del message
+        except ValueError as error:
+            self._replies.put(error)
+        finally:
+            self._replies.put(_END)
+
+    def send(self, request: Iterable[Any]) -> None:
+        self._requests.put(request)
+        self._owed.release()
+
+    def receive(self, timeout: float) -> Any:
+        """The greeting first, then one reply for each request."""
+        try:
+            message = self._replies.get(timeout=min(timeout, threading.TIMEOUT_MAX))
+        except queue.Empty:
+            raise Silent(f"gave no answer in {timeout:.3g} s") from None
+        if message is _END:
+            raise Died(self._cause_of_death())
+        if isinstance(message, ValueError):
+            raise message
+        return message
+
+    def _cause_of_death(self) -> str:
+        try:
+            status = self._process.wait(1)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        return f"exited with status {status}" if status >= 0 else f"was killed ({signal.strsignal(-status)})"
+
+    def close(self) -> str:
+        """Kills the child with all that it started, and gives the tail of its stderr."""
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._requests.put(None)
+        self._owed.release()
+        self._draining.join(0.5)
+        return self._stderr.decode(errors="replace").strip()

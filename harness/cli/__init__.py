@@ -1,0 +1,43 @@
+"""The command line. Each module here adds its commands, and imports nothing slow until one is run."""
+
+import argparse
+import importlib
+import io
+import os
+import pkgutil
+import signal
+import sys
+from collections.abc import Sequence
+
+from subspec.errors import UsageError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="subspec",
+        description="An executable specification of PCA and Fisher LDA, and a conformance suite.",
+        epilog="Exit status: 0 conforms, 1 does not conform, 2 could not be judged.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for module in pkgutil.iter_modules(__path__, f"{__name__}."):
+        if add_commands := getattr(importlib.import_module(module.name), "add_commands", None):
+            add_commands(commands)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = parser.parse_args(argv)
+    # Threads only slow small matrices down. An exit, unlike the default death, stops the children too.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        return int(arguments.run(arguments))
+    except UsageError as error:
+        from subspec.wording import printable
+
+        print(f"subspec: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

@@ -1,0 +1,148 @@
+"""Names a mistake only on evidence: a known wrong formula gives the same numbers, or a change cures it."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from subspec.examiner import Examiner
+from subspec.matching import Evidence, matching_mistake
+from subspec.properties.conventions import Several, Tolerance
+from subspec.properties.method import Trial
+from subspec.properties.traits import REFUSABLE
+
+FURTHER_CASES = 4
+BEHAVIOUR = {
+    "input": "It writes into its input. Copy first, or write X = X - mean in place of X -= mean.",
+    "state": "A later call overwrites the fitted model, or an array that was handed out. Only fit may write.",
+}
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    mistake: str | None = None
+    """Equal for two failures with the same mistake."""
+    text: str | None = None
+    pitfall: str | None = None
+
+
+def diagnose(
+    examiner: Examiner, witness: Trial, root: str, cures: list[str], further: Sequence[Trial]
+) -> Diagnosis:
+    changes = [change for change in examiner.method.changes if change.name in cures]
+    with np.errstate(all="ignore"):
+        found = next(_named(examiner, witness, root, cures, _telling(witness, root, further)), None)
+    conditions = ", or once ".join(change.cure for change in changes)
+    passes = [f"Passes once {conditions}."] * bool(changes)
+    if found:
+        return Diagnosis(found.mistake, " ".join([found.text or "", *passes]), found.pitfall)
+    advice = [change.advice for change in sorted(changes, key=lambda c: c.resizes) if change.advice][:1]
+    return Diagnosis(text=" ".join([*passes, *advice]) or None)
+
+
+def _telling(witness: Trial, root: str, further: Sequence[Trial]) -> list[Trial]:
+    """Further failures with one right answer and no trait that would blur a comparison."""
+    hazards, chosen = witness.fit.hazards(), {}
+    for trial in further[: 10 * FURTHER_CASES]:
+        unique = trial.fit.resolved == trial.case.k and "ties" not in trial.case.family
+        if unique and trial.case is not witness.case and trial.fit.hazards() <= hazards:
+            chosen[trial.case.X.shape] = trial
+    return sorted(chosen.values(), key=lambda trial: min(trial.case.d, 3), reverse=True)[:FURTHER_CASES]
+
+
+def _named(
+    examiner: Examiner, witness: Trial, root: str, cures: list[str], further: list[Trial]
+) -> Iterator[Diagnosis]:
+    if root in BEHAVIOUR and "instances" not in cures:
+        yield Diagnosis(root, BEHAVIOUR[root])
+    yield from _misshapen(examiner, witness, root)
+    evidence = [found for trial in (witness, *further) if (found := Evidence.of(trial, root))]
+    if len(evidence) > 1:
+        if match := matching_mistake(examiner, evidence, cures):
+            mistake, amount = match
+            text = " ".join(inspect.cleandoc(mistake.__doc__ or "").split()).format(amount=amount)
+            if not mistake.noisy:
+                yield Diagnosis(mistake.__name__, text, mistake.pitfall)
+        yield from _other_convention(examiner, [witness, *further], root)
+        yield from _rounded(evidence)
+        yield from _factor(evidence)
+        if match:
+            yield Diagnosis(mistake.__name__, text, mistake.pitfall)
+    elif any(problem.kind == "refused" for problem in witness.fit.result.problems.values()):
+        traits = [
+            name for name, holds in REFUSABLE.items() if all(holds(t.case) for t in (witness, *further))
+        ]
+        for trait in traits[:1]:
+            yield Diagnosis(
+                f"refuses {trait}", f"It refuses ordinary input. If it is meant to, declare refuses={trait}."
+            )
+
+
+def _misshapen(examiner: Examiner, witness: Trial, root: str) -> Iterator[Diagnosis]:
+    if root in witness.fit.misshapen:
+        letters, shape = examiner.method.outputs[root].shape, np.shape(witness.fit.result.outputs[root])
+        expected = tuple(witness.fit.sizes[letter] for letter in letters)
+        if shape == expected[::-1]:
+            yield Diagnosis(f"transposed {root}", f"{root} is transposed. Give it as {'×'.join(letters)}.")
+        elif shape == tuple(size for size in expected if size > 1):
+            yield Diagnosis("squeezed", f"{root} loses an axis of length one. Keep it {'×'.join(letters)}.")
+        elif (
+            dict(zip(letters, shape, strict=False)).get("k", 0) > witness.case.k and not witness.case.fraction
+        ):
+            yield Diagnosis("not cut", f"{root} holds more than k components. Keep the first k.")
+
+
+def _other_convention(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
+    def right_under(conventions: dict[str, object]) -> bool:
+        again = (examiner.judge(trial.case, trial.fit.result, conventions) for trial in trials)
+        return all({j.measure.passed for j in t.judgements if j.output == root} == {True} for t in again)
+
+    for convention in examiner.method.choices:
+        name, held = convention.name, examiner.conventions[convention.name]
+        if isinstance(convention, Several | Tolerance) or name == "precision":
+            continue
+        for choice in (choice for choice in convention.choices if choice != held and choice != "free"):
+            combinations = [{}] if convention.detected else examiner.combinations()
+            if any(right_under({**others, name: choice}) for others in combinations):
+                if name in examiner.declared:
+                    text = (
+                        f"It follows {name}={choice}, but {name}={held} is declared. Change one or the other."
+                    )
+                elif convention.detected:
+                    text = f"It follows {name}={choice} here, but {name}={held} elsewhere. Keep to one."
+                else:
+                    text = (
+                        f"It follows {name}={choice}. If it is meant to, say so: --declare {name}={choice}."
+                    )
+                yield Diagnosis(f"{name}={choice}", text)
+
+
+def _rounded(evidence: list[Evidence]) -> Iterator[Diagnosis]:
+    for decimals in range(1, 14):
+        step = 10.0**-decimals
+        if all(
+            (np.round(e.got, decimals) == e.got).all() and e.error < step and e.got.any() for e in evidence
+        ):
+            yield Diagnosis(
+                "rounded", f"{evidence[0].output} is rounded to {decimals} decimals. Keep every digit."
+            )
+    for digits in range(3, 16):
+        short = all(float(f"{value:.{digits}g}") == value for e in evidence for value in e.got.ravel()[:50])
+        if short and all(e.error < 10.0 ** (2 - digits) * np.abs(e.right).max() for e in evidence):
+            text = f"{evidence[0].output} keeps only {digits} digits. As text, write it with %.17g."
+            yield Diagnosis("rounded", text)
+
+
+def _factor(evidence: list[Evidence]) -> Iterator[Diagnosis]:
+    clearest = max(evidence, key=lambda e: e.ratio)
+    factor = np.vdot(clearest.got, clearest.right) / np.vdot(clearest.right, clearest.right)
+    if all(e.matches(factor * e.right) for e in evidence):
+        shown = (
+            f"1 {'+' if factor > 1 else '−'} {abs(factor - 1):.3g}"
+            if abs(factor - 1) < 1e-3
+            else f"{factor:.4g}"
+        )
+        yield Diagnosis(
+            f"factor {shown}", f"{clearest.output} is the right value times {shown}. Remove that factor."
+        )

@@ -1,0 +1,178 @@
+"""Puts cases to one target under one method, after probing what it gives and which conventions it keeps."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from subspec.errors import UsageError, unknown
+from subspec.properties.case import Case, Level, Problem, Result
+from subspec.properties.conventions import Conventions
+from subspec.properties.fit import Output
+from subspec.properties.method import Feature, Method, Trial
+from subspec.script import require_parameters
+from subspec.subject import Subject
+from subspec.target import Plan, Target
+
+AHEAD_SECONDS, AHEAD_CASES = 0.3, 256
+"""How much work the target is handed in advance."""
+
+
+class Examiner:
+    def __init__(self, subject: Subject, target: Target, method: Method, level: Level):
+        self.subject, self.target, self.method, self.level = subject, target, method, level
+        self.deadline = math.inf
+        self.declared = _parsed(method, {**target.description.conventions, **subject.declared})
+        self.conventions: dict[str, Any] = {**method.defaults, **self.declared}
+        self.detected: list[str] = []
+        self.plan = Plan(method, ())
+        self.call_seconds = 0.0
+
+    @property
+    def stateful(self) -> bool:
+        return self.target.description.kind == "estimator"
+
+    @property
+    def spent(self) -> bool:
+        return time.monotonic() > self.deadline or self.target.worn()
+
+    def trials(
+        self, cases: Iterable[Case], wanted: Callable[[Case], bool] = lambda case: True
+    ) -> Iterator[Trial]:
+        for case, result in self.target.run(self.plan, cases, wanted):
+            yield self.judge(case, self._with_omissions(case, result))
+
+    def trial(self, case: Case) -> Trial | None:
+        """None once the time or the patience is spent."""
+        trials = [] if self.spent else list(self.trials([case]))
+        return trials[0] if trials else None
+
+    def judge(
+        self, case: Case, result: Result, others: Conventions | None = None, exact: bool = False
+    ) -> Trial:
+        held = {**self.conventions, **(others or {})}
+        return self.method.judge(case, result, held, level=self.level, exact=exact)
+
+    def can_take(self, case: Case) -> bool:
+        """Whether the case asks for nothing that this kind of target has no way to be asked."""
+        if self.stateful:
+            return not case.batches or "partial_fit" in self.target.description.members
+        parameters = self.target.description.members.get("", {})
+        extras = [name for name, value in (("batches", case.batches), ("fraction", case.fraction)) if value]
+        return not (case.earlier or case.other or case.layout == "sparse") and set(extras) <= set(parameters)
+
+    def _with_omissions(self, case: Case, result: Result) -> Result:
+        """A function cannot pass a case by leaving out what it gave on the probes."""
+        if self.target.description.kind == "function" and not result.problems:
+            absent = [self.method.outputs[name] for name in self.plan.outputs if name not in result.outputs]
+            owed = [output.name for output in absent if _has_inputs(output, case)]
+            result.problems = {name: Problem("missing", "is left out of the result") for name in owed}
+        return result
+
+    def probe(self) -> list[Trial]:
+        method, description = self.method, self.target.description
+        cases = method.probes()
+        require_parameters(description, method.inputs(cases[0]), self.subject.settings)
+        self.plan = Plan(method, self._candidates())
+        results = self._results(
+            [case.but(entry=entry) for case in cases[:2] for entry in ("fit", "fit_transform")]
+        )
+        self._refuse_unusable([result for _, result in results])
+        self.plan = Plan(method, self._offered([result for _, result in results]))
+        began = time.monotonic()
+        results = self._results(cases)
+        self.call_seconds = (time.monotonic() - began) / len(cases)
+        self.target.window = max(1, min(AHEAD_CASES, int(AHEAD_SECONDS / max(self.call_seconds, 1e-6))))
+        self._detect(results)
+        return [self.judge(case, result) for case, result in results]
+
+    def _results(self, cases: Sequence[Case]) -> list[tuple[Case, Result]]:
+        return list(self.target.run(self.plan, cases, lambda case: not self.target.worn(0.2)))
+
+    def _candidates(self) -> set[str]:
+        description, outputs = self.target.description, self.method.outputs.values()
+        if description.kind == "module":
+            return {output.name for output in outputs if output.member in description.members}
+        absent = {None, "fit_transform"} - set(description.members) if self.stateful else set()
+        return {output.name for output in outputs if output.member not in absent}
+
+    def _offered(self, results: Sequence[Result]) -> set[str]:
+        given = {name for result in results for name in result.outputs}
+        failing = {name for r in results for name, problem in r.problems.items() if problem.kind != "missing"}
+        if self.stateful and "fit" not in self.target.description.members:
+            given |= {"fit_scores"}
+        if self.stateful and not given:
+            # Nothing is known of a model that could not be fitted, beyond what is plainly missing.
+            return set(self.plan.outputs) - {name for result in results for name in result.problems}
+        return (given | failing) - {"fit"}
+
+    def _refuse_unusable(self, results: Sequence[Result]) -> None:
+        name, outputs = self.subject.name, self.method.outputs
+        problems = [problem for result in results for problem in result.problems.values()]
+        for problem in problems:
+            if problem.kind == "unusable":
+                raise UsageError(f"cannot run {name}: {problem.message}")
+        for output in {output for result in results for output in result.outputs} - set(outputs):
+            raise unknown(f"{self.method.name} output", output, outputs)
+        if not any(result.outputs for result in results):
+            raised = [problem for problem in problems if problem.kind != "missing"]
+            if raised and self.subject.settings and not raised[0].fatal:
+                raise UsageError(f"cannot run {name} with these settings: {raised[0].message}")
+            if not raised:
+                key = "member" if self.target.description.kind != "function" else "name"
+                known = ", ".join(dict.fromkeys(filter(None, (getattr(o, key) for o in outputs.values()))))
+                raise UsageError(
+                    f"{name} gives nothing to judge as {self.method.name}. The names are: {known}"
+                )
+
+    def _detect(self, results: Sequence[tuple[Case, Result]]) -> None:
+        """Holds the combination that fits the probes best. What it leaves unexplained is a finding."""
+        arrays = [array for _, result in results for array in result.outputs.values()]
+        if "precision" not in self.declared and any(array.dtype.char in "efF" for array in arrays):
+            self.conventions["precision"] = "float32"
+
+        def misfit(conventions: Conventions) -> int:
+            return sum(len(self.judge(case, result, conventions).failures) for case, result in results)
+
+        best: tuple[float, Conventions] = (math.inf, {})
+        for combination in self.combinations():
+            best = min(best, (misfit(combination), combination), key=lambda pair: pair[0])
+            if best[0] == 0:
+                break
+        self.conventions |= best[1]
+        for name, choice in best[1].items():
+            if any(misfit({name: c}) > best[0] for c in self.method.conventions[name].choices if c != choice):
+                self.detected.append(name)
+
+    def combinations(self) -> Iterator[Conventions]:
+        free = [c for c in self.method.conventions.values() if c.detected and c.name not in self.declared]
+        for choices in itertools.product(*(convention.choices for convention in free)):
+            yield {convention.name: choice for convention, choice in zip(free, choices, strict=True)}
+
+    def feature_probes(self) -> list[tuple[Feature, Sequence[Case]]]:
+        probes = [(f, f.probes()) for f in self.method.features if f.name not in self.declared]
+        return [(feature, cases) for feature, cases in probes if all(map(self.can_take, cases))]
+
+    def adopt(self, feature: Feature, results: Sequence[tuple[Case, Result]]) -> None:
+        trials = [self.judge(case, result, {feature.name: "yes"}) for case, result in results]
+        if feature.shown_by(trials):
+            self.conventions[feature.name] = "yes"
+            self.detected.append(feature.name)
+
+
+def _has_inputs(output: Output, case: Case) -> bool:
+    return not (("m" in output.shape and case.new is None) or ("z" in output.shape and case.Z is None))
+
+
+def _parsed(method: Method, declared: Mapping[str, Any]) -> dict[str, Any]:
+    parsed = {}
+    for key, value in declared.items():
+        name = key.replace("_", "-")
+        if name not in method.conventions:
+            raise unknown(f"{method.name} convention", key, method.conventions)
+        try:
+            parsed[name] = method.conventions[name].parse(value)
+        except ValueError as error:
+            raise UsageError(str(error)) from None
+    return parsed

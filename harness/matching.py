@@ -1,0 +1,162 @@
+"""Runs each known mistake beside the implementation, to see whether it gives the same wrong numbers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from subspec.examiner import Examiner
+from subspec.properties.conventions import Conventions
+from subspec.properties.measure import Array
+from subspec.properties.method import Method, Trial
+from subspec.properties.mistake import Textbook
+from subspec.properties.traits import spreads
+
+CLOSE = 2e-3
+"""A match leaves at most this share of the error unexplained, or else rounding noise."""
+SAME_SIZE = 100
+"""Two programs' rounding errors are of one size if within this factor."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    trial: Trial
+    output: str
+    got: Array
+    right: Array
+    error: float
+    ratio: float
+
+    @classmethod
+    def of(cls, trial: Trial, output: str) -> "Evidence | None":
+        got, right = trial.fit.outputs.get(output), trial.fit.answers().get(output)
+        ratios = [j.measure.ratio for j in trial.judgements if j.output == output]
+        if got is None or right is None or got.shape != right.shape or not ratios:
+            return None
+        return cls(trial, output, got, right, _distance(got, right), max(ratios))
+
+    def matches(self, guess: Array | None) -> bool:
+        return (
+            _distance(self.got, guess) <= self.error * max(CLOSE, min(0.25, 8 / self.ratio))
+            and self.error > 0
+        )
+
+
+def _distance(first: Array, second: Array | None) -> float:
+    if second is None or first.shape != second.shape:
+        return np.inf
+    if first.dtype.kind != "f" or second.dtype.kind != "f":
+        return float((first.astype(object) != second.astype(object)).sum())
+    return float(np.abs(first - second).max())
+
+
+@dataclass(frozen=True)
+class _Guess:
+    method: Method
+    mistake: type[Textbook]
+    conventions: Conventions
+
+    def output(self, trial: Trial, name: str, amount: float | None) -> Array | None:
+        case, inputs = trial.case, self.method.inputs(trial.case)
+        try:
+            model: Any = self.mistake(case.k, self.conventions, amount, trial.fit.outputs, **case.options)
+            model.fit(*([case.X] if case.y is None else [case.X, case.y]))
+            return self._made(model, "scores" if name == "fit_scores" else name, inputs)
+        except (ArithmeticError, LookupError, ValueError, AttributeError):
+            return None
+
+    def _made(self, model: Any, name: str, inputs: dict[str, Any]) -> Array:
+        output = self.method.outputs[name]
+        value = getattr(model, output.member or f"{name}_")
+        if output.arguments:
+            value = value(
+                *(inputs[a] if a in inputs else self._made(model, a, inputs) for a in output.arguments)
+            )
+        return np.asarray(value)
+
+    def amount(self, evidence: Evidence) -> float | None:
+        """The parameter that fits one case best, by the secant method. The other cases then test it."""
+        if self.mistake.parameter is None:
+            return None
+        before, now = (
+            0.0,
+            self.mistake.parameter * (1 if self.mistake.parameter >= 1 else evidence.error / 1e-8),
+        )
+        for _ in range(8):
+            old, new = (self.output(evidence.trial, evidence.output, amount) for amount in (before, now))
+            if old is None or new is None or new.dtype.kind != "f" or not 0 < _distance(old, new) < np.inf:
+                break
+            if new.shape != evidence.got.shape or _distance(evidence.got, new) < evidence.error * CLOSE**2:
+                break
+            before, now = (
+                now,
+                now + (now - before) * np.vdot(evidence.got - new, new - old) / np.vdot(new - old, new - old),
+            )
+        return float(now)
+
+    def support(self, evidence: Evidence, amount: float | None) -> int:
+        """How many wrong outputs it reproduces, or −1 if it spoils one that the implementation has right."""
+        trial, count = evidence.trial, 0
+        wrong, answers = {failure.output for failure in trial.failures}, trial.fit.answers()
+        for name, got in trial.fit.outputs.items():
+            guess = self.output(trial, name, amount)
+            if guess is None or got.dtype.kind != "f" or name not in answers:
+                continue
+            gap, scale = _distance(got, guess), np.abs(got).max()
+            if name in wrong:
+                count += gap <= CLOSE * _distance(got, answers[name])
+            elif self.method.outputs[name].arguments is None and gap > CLOSE * scale:
+                return -1
+        return count
+
+
+def matching_mistake(
+    examiner: Examiner, evidence: list[Evidence], cures: list[str]
+) -> tuple[type[Textbook], float | None] | None:
+    textbook = examiner.method.textbook()
+    if textbook is None:
+        return None
+    clearest, needed = max(evidence, key=lambda e: (e.trial.case.d > 1, e.ratio)), max(2, len(evidence) - 1)
+    exact = [mistake for mistake in textbook.mistakes() if not mistake.noisy]
+    # A wrong formula spoils the probes too, so the conventions read from them may be wrong.
+    for others in ({}, *list(examiner.combinations())[1:]):
+        found: list[tuple[int, int, bool, int, type[Textbook], float | None]] = []
+        for mistake in exact:
+            guess = _Guess(examiner.method, mistake, {**examiner.conventions, **others})
+            if others and mistake.parameter is not None:
+                continue
+            amount = guess.amount(clearest)
+            if clearest.matches(guess.output(clearest.trial, clearest.output, amount)):
+                agree = [e.matches(guess.output(e.trial, e.output, amount)) for e in evidence]
+                if sum(agree) >= needed and (support := guess.support(clearest, amount)) >= 0:
+                    found.append((sum(agree), support, amount is None, -len(found), mistake, amount))
+        if found:
+            return max(found)[-2:]
+    noisy = (m for m in textbook.mistakes() if m.noisy and (m.noisy == "offset") == ("offset" in cures))
+    for mistake in noisy:
+        if _errs_alike(examiner, _Guess(examiner.method, mistake, examiner.conventions), evidence[1]):
+            return mistake, None
+    return None
+
+
+def _errs_alike(examiner: Examiner, guess: _Guess, evidence: Evidence) -> bool:
+    """Rounding errors are as large as the mistake's at each offset, and change erratically with the data."""
+    case, spread = evidence.trial.case, spreads(evidence.trial.case).max()
+    for offset in (1e3, 1e5) if guess.mistake.noisy == "offset" else (None,):
+        theirs, ours = [], []
+        for jitter in (1.001, 1.002, 1.003):
+            rows = (
+                case.rows.astype(float) if offset is None else case.rows - case.X[0] + offset * float(spread)
+            )
+            trial = examiner.trial(case.with_rows(rows * jitter))
+            seen = trial and Evidence.of(trial, evidence.output)
+            if not trial or not seen or seen.got.dtype.kind != "f":
+                return False
+            theirs.append(np.abs(seen.got - seen.right))
+            ours.append(_distance(seen.right, guess.output(trial, evidence.output, None)))
+        size = np.max(theirs)
+        if not (
+            max(ours) / SAME_SIZE < size < max(ours) * SAME_SIZE and np.ptp(theirs, axis=0).max() > size / 10
+        ):
+            return False
+    return True

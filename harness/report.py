@@ -1,0 +1,169 @@
+"""The one report that every format renders. As JSON it is a stored format: fields keep their names."""
+
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+
+FORMAT = 1
+
+Verdict = Literal["pass", "fail", "error"]
+Status = Literal["pass", "fail", "known", "skipped", "undecided"]
+Matrix = list[list[float]]
+
+
+class SavedCase(Struct, omit_defaults=True):
+    X: Matrix
+    k: int | None = None
+    y: list[int | float | str | bool] | None = None
+    new: Matrix | None = None
+    Z: Matrix | None = None
+    dtype: str = "float64"
+    earlier: "SavedCase | None" = None
+    other: "SavedCase | None" = None
+    entry: Literal["fit", "fit_transform"] = "fit"
+    layout: Literal["C", "F", "strided", "sparse"] = "C"
+    writeable: bool = True
+    batches: list[int] | None = None
+    fraction: float | None = None
+    options: dict[str, Any] = {}
+    family: str = "given"
+
+
+class Signature(Struct):
+    """A cause: the earliest wrong output, and the names of the changes to a case that cure it."""
+
+    output: str
+    cures: list[str]
+
+
+class Known(Struct):
+    """A failure that a baseline excuses."""
+
+    target: str
+    method: str
+    clauses: list[str]
+    signatures: list[Signature]
+    case: SavedCase
+    mistake: str | None = None
+    diagnosis: str | None = None
+    reason: str = ""
+
+
+class Finding(Struct):
+    clauses: list[str]
+    """The first is the one that the witness breaks."""
+    level: Literal["core", "robust"]
+    diagnosis: str | None
+    case: SavedCase
+    output: str = ""
+    """The wrong output on the witness, or "fit", "input" or "state"."""
+    note: str = ""
+    """What happened, where that is not a wrong number."""
+    got: dict[str, Any] = {}
+    """The outputs on the witness, large ones left out. JSON has null for what is not finite."""
+    right: dict[str, Any] = {}
+    ratio: float | None = None
+    """Error over bound."""
+    allowed: float | None = None
+    """The error in the output that would still have passed, estimated from that ratio."""
+    hazards: list[str] = []
+    signatures: list[Signature] = []
+    mistake: str | None = None
+    pitfall: str | None = None
+    confirmed: bool = False
+    """Whether the right answer was worked out from exact sums, to 50 digits."""
+    reproducible: bool = True
+    failures: int = 0
+    families: list[str] = []
+    known: bool = False
+    reason: str = ""
+
+
+class ClauseResult(Struct):
+    id: str
+    status: Status
+    judged: int
+    reason: str = ""
+    """Why it was skipped or left undecided."""
+    margins: dict[str, float] = {}
+    """The worst error over bound, by family."""
+
+
+class Run(Struct):
+    target: str
+    method: str
+    cases: int
+    conventions: dict[str, Any]
+    clauses: list[ClauseResult]
+    findings: list[Finding]
+    verdict: Verdict = "error"
+    error: str | None = None
+    settings: dict[str, Any] = {}
+    declared: list[str] = []
+    """The conventions that were declared, not detected."""
+    command: str | None = None
+    python: str | None = None
+    source: str | None = None
+    """The importable name behind `target`."""
+    kind: str = "estimator"
+    level: Literal["core", "robust"] = "robust"
+    seed: int = 0
+    families: dict[str, str] = {}
+    """The level of each family that was run."""
+    resolution: float | None = None
+    """The smallest relative error in the leading eigenvalue that some case would have caught."""
+    refused: dict[str, int] = {}
+    """Cases that were fairly refused, by family."""
+    not_reached: dict[str, str] = {}
+    fixed: list[Known] = []
+    """Known failures that no longer fail."""
+    proved: dict[str, str] = {}
+    """The functions whose own symbolic output satisfies their identities, with the sizes."""
+    notes: list[str] = []
+
+
+class Report(Struct):
+    format: int
+    verdict: Verdict
+    runs: list[Run] = field(default_factory=list)
+    error: str | None = None
+    spec: str = ""
+    """The version of the specification."""
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "pass"
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for run in self.runs for finding in run.findings]
+
+    @property
+    def exit_status(self) -> int:
+        return {"pass": 0, "fail": 1, "error": 2}[self.verdict]
+
+    def __bool__(self) -> bool:
+        """So that a bare `assert subspec.check(...)` cannot pass by accident."""
+        return self.passed
+
+    def __str__(self) -> str:
+        from subspec.terminal import as_text
+
+        return as_text(self)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self, enc_hook=repr).decode()
+
+
+def report_of(runs: list[Run], error: str | None = None) -> Report:
+    from subspec.spec import VERSION
+
+    verdicts = {run.verdict for run in runs}
+    verdict: Verdict = (
+        "error" if error or not runs or "error" in verdicts else "fail" if "fail" in verdicts else "pass"
+    )
+    return Report(FORMAT, verdict, runs, error, VERSION)

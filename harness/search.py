@@ -1,0 +1,155 @@
+"""Which cases a run tries, in which order, and when it stops."""
+
+import itertools
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from subspec.examiner import Examiner
+from subspec.properties.case import Case
+from subspec.properties.families import Family, Recipe
+from subspec.properties.method import Method, Trial
+
+FIXED_SHARE = 0.8
+"""Of the cases, these go round the families in turn. Hypothesis draws the rest."""
+SEARCH_SHARE = 0.4
+"""Of the time-outs and crashes that a run sits through. The rest is kept for shrinking."""
+SLOW_SECONDS = 0.25
+"""A ladder ends after a case that took this much longer than three probes: the next might time out."""
+
+
+class Search:
+    def __init__(self, examiner: Examiner, seed: int, count: int | None):
+        self.examiner, self.method, self.seed = examiner, examiner.method, seed
+        self.count = self.method.default_cases if count is None else count
+        self.not_reached: dict[str, str] = {}
+        """Why, by family."""
+        self._fatal: set[str] = set()
+        self._run: set[str] = set()
+
+    def trials(self, large: bool) -> Iterator[Trial]:
+        """Every family once, then the sizes, then the bulk: a run cut short keeps its breadth."""
+        ordinary = self._families(optional=False)
+        first = min(self.count, sum(family.weight for family in ordinary))
+        self.probe_features()
+        yield from self._judged(self._fixed(ordinary, first, 0))
+        optional = self._families(optional=True)
+        yield from self._judged(self._fixed(optional, sum(family.weight for family in optional), 0))
+        if self.examiner.level == "robust":
+            yield from self._ladders()
+        families, rest = [*ordinary, *optional], self.count - first
+        fixed = round(rest * FIXED_SHARE)
+        yield from self._judged(
+            itertools.chain(self._fixed(families, fixed, 1), self._drawn(families, rest - fixed))
+        )
+        for family in families:
+            if family.name not in self._run and self._skips(family.name):
+                self.not_reached.setdefault(family.name, self._skips(family.name))
+
+    def _families(self, optional: bool) -> list[Family]:
+        features = [name for name, value in self.examiner.conventions.items() if value == "yes"]
+        return self.method.families_for(self.examiner.level, features if optional else [None])
+
+    def probe_features(self) -> None:
+        examiner = self.examiner
+        for feature, probes in examiner.feature_probes():
+            if not examiner.spent and (examiner.level == "robust" or not self.method.hazards(probes[0])):
+                examiner.adopt(feature, list(examiner.target.run(examiner.plan, probes, lambda case: True)))
+
+    def _skips(self, family: str) -> str:
+        if time.monotonic() > self.examiner.deadline:
+            return "out of time"
+        if self.examiner.target.worn(SEARCH_SHARE):
+            return "too many crashes or time-outs"
+        return "stopped after a crash or time-out" if family in self._fatal else ""
+
+    def _wanted(self, case: Case) -> bool:
+        if reason := self._skips(case.family):
+            self.not_reached.setdefault(
+                case.family, f"cut short: {reason}" if case.family in self._run else reason
+            )
+            return False
+        return self.examiner.can_take(case) and (
+            self.examiner.level == "robust" or not self.method.hazards(case)
+        )
+
+    def _judged(self, cases: Iterable[Case]) -> Iterator[Trial]:
+        for trial in self.examiner.trials(cases, self._wanted):
+            self._run.add(trial.case.family)
+            if any(problem.fatal for problem in trial.fit.result.problems.values()):
+                self._fatal.add(trial.case.family)
+            yield trial
+
+    def _expanded(self, recipes: Iterable[Recipe]) -> Iterator[Case]:
+        for recipe in recipes:
+            if reason := self._skips(""):
+                self.not_reached.setdefault("further cases", reason)
+                return
+            yield self.method.expand(recipe, self.examiner.conventions["precision"], self.seed)
+
+    def _fixed(self, families: Sequence[Family], count: int, first_round: int) -> Iterator[Case]:
+        return self._expanded(itertools.islice(fixed_recipes(families, first_round), count))
+
+    def _drawn(self, families: Sequence[Family], count: int) -> Iterator[Case]:
+        if count > 0 and not self._skips(""):
+            yield from self._expanded(drawn_recipes(self.method, tuple(families), count, self.seed))
+
+    def _ladders(self) -> Iterator[Trial]:
+        precision = self.examiner.conventions["precision"]
+        for name, rungs in self.method.ladders.items():
+            for step, build in enumerate(rungs):
+                case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
+                began = time.monotonic()
+                trials = list(self._judged([case]))
+                slow = time.monotonic() - began > SLOW_SECONDS + 3 * self.examiner.call_seconds
+                yield from trials
+                if slow and step + 1 < len(rungs):
+                    self.not_reached[name] = f"too slow to go beyond {case.n}×{case.d}"
+                if slow or not trials:
+                    break
+
+
+def fixed_recipes(families: Sequence[Family], first_round: int = 0) -> Iterator[Recipe]:
+    for round_ in itertools.count(first_round) if families else ():
+        for repeat in range(max(family.weight for family in families)):
+            for family in families:
+                if repeat < family.weight:
+                    turn = round_ * family.weight + repeat
+                    yield Recipe(family.name, turn, (20 + 37 * turn) % 100, 0)
+
+
+@cache
+def drawn_recipes(method: Method, families: tuple[Family, ...], count: int, seed: int) -> list[Recipe]:
+    import hypothesis
+    from hypothesis import configuration, strategies
+
+    recipes: list[Recipe] = []
+    batch = 16
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=count // batch + 2,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategies.tuples(*[method.recipes(families)] * batch))
+    def collect(drawn: tuple[Recipe, ...]) -> None:
+        recipes.extend(drawn)
+
+    # Hypothesis writes a folder even with no database.
+    home: Any = configuration.storage_directory(intent_to_write=False)
+    with tempfile.TemporaryDirectory() as scratch:
+        configuration.set_hypothesis_home_dir(scratch)
+        try:
+            collect()
+        finally:
+            configuration.set_hypothesis_home_dir(getattr(home, "path", home))
+    # Equal recipes would give equal cases.
+    return [recipe._replace(seed=recipe.seed + 100 * place) for place, recipe in enumerate(recipes[-count:])]

@@ -1,0 +1,91 @@
+"""Counts verdicts by clause and family. Only failing trials are kept."""
+
+import math
+from collections import Counter, defaultdict
+
+from subspec.examiner import Examiner
+from subspec.properties.method import Trial
+from subspec.report import ClauseResult, Finding, Status
+
+LARGEST = 1e300
+"""Stands for an infinite ratio, which JSON cannot hold."""
+
+
+class Tally:
+    def __init__(self, examiner: Examiner):
+        self.examiner, self.method = examiner, examiner.method
+        self.cases = 0
+        self.judged: Counter[str] = Counter()
+        self.refused: Counter[str] = Counter()
+        self.families: dict[str, None] = {}
+        self.margins: dict[str, dict[str, float]] = defaultdict(dict)
+        self.failing: list[Trial] = []
+        self.resolution = math.inf
+        self._mathematics = {check.clause for check in self.method.checks}
+        self._carriers = [change for change in self.method.changes if change.clause]
+
+    def add(self, trial: Trial) -> None:
+        family = trial.case.family
+        self.cases += 1
+        self.families[family] = None
+        ratios: dict[str, float] = {}
+        for judgement in trial.judgements:
+            ratios[judgement.clause] = max(
+                ratios.get(judgement.clause, 0), min(judgement.measure.ratio, LARGEST)
+            )
+        if decided := not self._mathematics.isdisjoint(ratios):
+            ratios |= {c.clause or "": max(ratios.values()) for c in self._carriers if c.apply(trial.case)}
+        self.judged.update(ratios.keys())
+        for clause, ratio in ratios.items():
+            margins = self.margins[clause]
+            margins[family] = max(margins.get(family, 0), ratio)
+        if trial.failures:
+            self.failing.append(trial)
+        elif trial.fit.result.problems:
+            self.refused[family] += 1
+        if decided and trial.fit.resolved:
+            self.resolution = min(self.resolution, trial.fit.resolution)
+
+    @property
+    def judged_mathematics(self) -> bool:
+        return any(self.judged[clause] for clause in self._mathematics)
+
+    def clauses(self, findings: list[Finding]) -> list[ClauseResult]:
+        return [self._result(clause, findings) for clause in self.method.clauses]
+
+    def _result(self, clause: str, findings: list[Finding]) -> ClauseResult:
+        known = [finding.known for finding in findings if clause in finding.clauses]
+        judged, margins = max(self.judged[clause], bool(known)), self.margins[clause]
+        if known:
+            return ClauseResult(clause, "known" if all(known) else "fail", judged, margins=margins)
+        if judged:
+            # A clause about refits, say, is not broken by a fault that shows without one.
+            carried = any(change.clause == clause for change in self._carriers)
+            return ClauseResult(clause, "pass", judged, margins={} if carried and findings else margins)
+        reason = self._why_skipped(clause)
+        status: Status = "skipped" if reason else "undecided"
+        return ClauseResult(clause, status, 0, reason or "no case could decide it")
+
+    def _why_skipped(self, clause: str) -> str:
+        examiner = self.examiner
+        offered = {*examiner.plan.outputs, *(["scores"] if "fit_scores" in examiner.plan.outputs else [])}
+        checks = [check for check in self.method.checks if check.clause == clause]
+        if not checks:
+            return "does not apply to this implementation" if not self._applies(clause) else ""
+        if not any(check.when(examiner.conventions) for check in checks):
+            return "does not apply under these conventions"
+        if examiner.level == "core" and all(check.level == "robust" for check in checks):
+            return "robust level only"
+        missing = [
+            [n for n in c.needs if n not in offered] + [c.of[0]] * offered.isdisjoint(c.of) for c in checks
+        ]
+        if "fit_scores" in checks[0].of and "scores" not in examiner.plan.outputs:
+            return "needs transform"
+        return f"needs {' and '.join(missing[0])}" if all(missing) else ""
+
+    def _applies(self, clause: str) -> bool:
+        """For a clause with no check of its own."""
+        feature = next((f.name for f in self.method.features if f.clause == clause), None)
+        if feature:
+            return bool(self.examiner.conventions[feature] == "yes")
+        return self.examiner.stateful or clause in ("model.completes", "model.shape", "model.finite")

@@ -1,0 +1,179 @@
+"""An implementation as the harness sees it: cases in, results out."""
+
+import time
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from subspec.child import Child, Died, Silent
+from subspec.errors import UsageError
+from subspec.properties.case import Case, Problem, Result
+from subspec.properties.method import Method
+
+MOST_TIMEOUTS, MOST_CRASHES = 10, 40
+LEAST_LOADING_TIME = 20.0
+SHORTEST_WAIT = 2.0
+
+
+@dataclass(frozen=True)
+class Description:
+    kind: Literal["estimator", "function", "module"]
+    members: Mapping[str, Mapping[str, bool]]
+    """For each callable, whether each parameter is required. A function's own stand under ""."""
+    conventions: Mapping[str, Any] = field(default_factory=dict)
+    method: str | None = None
+    timeout: float = 0.0
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is asked of the implementation on every case."""
+
+    method: Method
+    outputs: Collection[str]
+
+
+class Target(ABC):
+    window = 1
+    """How many cases may be on their way at once."""
+    timeouts = crashes = 0
+
+    @property
+    @abstractmethod
+    def description(self) -> Description: ...
+
+    @abstractmethod
+    def run(
+        self, plan: Plan, cases: Iterable[Case], wanted: Callable[[Case], bool]
+    ) -> Iterator[tuple[Case, Result]]:
+        """Must be run to its end. `wanted` may change its mind after a crash or a time-out."""
+
+    def worn(self, share: float = 1.0) -> bool:
+        """Whether that share of the time-outs or crashes that a run sits through is spent."""
+        return self.timeouts >= share * MOST_TIMEOUTS or self.crashes >= share * MOST_CRASHES
+
+    def start_spare(self) -> None:  # noqa: B027
+        """Gets ready for `forget`."""
+
+    def forget(self) -> bool:
+        """Drops all state left by earlier cases, if that is possible and quick."""
+        return False
+
+    def close(self) -> None:  # noqa: B027
+        pass
+
+
+class ChildTarget(Target):
+    """Lives in a child process, which is started anew after a crash or a time-out."""
+
+    def __init__(self, name: str, timeout: float):
+        self.name, self.timeout = name, timeout
+        self._child: Child | None = None
+        self._spare: Child | None = None
+        self._slowest, self._largest = 0.0, 0
+        self._began = time.monotonic()
+        self._start_up = 0.0
+        self._spare = self.start()
+
+    @abstractmethod
+    def start(self) -> Child: ...
+
+    @abstractmethod
+    def greet(self, child: Child) -> Description: ...
+
+    @abstractmethod
+    def request(self, plan: Plan, case: Case) -> Iterable[Any]:
+        """The bytes to send."""
+
+    @abstractmethod
+    def result(self, plan: Plan, case: Case, reply: Any) -> Result:
+        """Raises ValueError if the reply breaks the protocol."""
+
+    @cached_property
+    def description(self) -> Description:
+        return self._connect()
+
+    def _connect(self) -> Description:
+        self._child, self._spare = self._spare or self.start(), None
+        try:
+            return self.greet(self._child)
+        except (Died, Silent, ValueError) as error:
+            raise self._unusable(error) from None
+
+    def _unusable(self, error: Exception) -> UsageError:
+        tail = self._stop()
+        return UsageError(
+            f"cannot run {self.name}: {error}" + (f"\nIts stderr ends:\n{tail}" if tail else "")
+        )
+
+    def _stop(self) -> str:
+        child, self._child = self._child, None
+        return child.close() if child else ""
+
+    def _send(self, plan: Plan, case: Case) -> None:
+        if self.description and not self._child:
+            self._connect()
+        assert self._child
+        self._child.send(self.request(plan, case))
+
+    def run(
+        self, plan: Plan, cases: Iterable[Case], wanted: Callable[[Case], bool]
+    ) -> Iterator[tuple[Case, Result]]:
+        fresh = iter(cases)
+        pending: deque[Case] = deque()
+        again: deque[Case] = deque()
+        while True:
+            while len(pending) < self.window and (case := again.popleft() if again else next(fresh, None)):
+                if wanted(case) and not self.worn():
+                    self._send(plan, case)
+                    pending.append(case)
+            if not pending:
+                return
+            case = pending.popleft()
+            yield case, self._receive(plan, case)
+            if not self._child:
+                again.extendleft(reversed(pending))
+                pending.clear()
+
+    def _patience(self, case: Case) -> float:
+        timeout = max(self.timeout, self.description.timeout)
+        if self.timeouts and self._largest >= case.X.size:
+            # One full wait has shown that it hangs, and cases of this size are known to be quick.
+            return min(timeout, max(SHORTEST_WAIT, 10 * self._slowest))
+        return timeout
+
+    def _receive(self, plan: Plan, case: Case) -> Result:
+        assert self._child
+        began = time.monotonic()
+        try:
+            result = self.result(plan, case, self._child.receive(self._patience(case)))
+        except ValueError as error:
+            raise self._unusable(error) from None
+        except (Died, Silent) as error:
+            hung = isinstance(error, Silent)
+            self.timeouts, self.crashes = self.timeouts + hung, self.crashes + (not hung)
+            last_words = self._stop().splitlines()[-1:]
+            message = ". Its stderr ends: ".join([f"the process {error}", *last_words])
+            return Result(problems={"fit": Problem("timeout" if hung else "crash", message)})
+        now = time.monotonic()
+        self._slowest, self._largest = max(self._slowest, now - began), max(self._largest, case.X.size)
+        self._start_up = self._start_up or now - self._began
+        return result
+
+    def start_spare(self) -> None:
+        if not self._spare and self._start_up < LEAST_LOADING_TIME / 2:
+            self._spare = self.start()
+
+    def forget(self) -> bool:
+        if self._spare:
+            self._stop()
+        return self._spare is not None
+
+    def close(self) -> None:
+        self._stop()
+        if self._spare:
+            self._spare.close()
+            self._spare = None

@@ -1,0 +1,5 @@
+"""LDA: `cases()` is a Hypothesis strategy, and `judge(case, outputs)` applies every clause."""
+
+from subspec.properties.lda.method import METHOD
+
+cases, judge = METHOD.cases, METHOD.judge

@@ -1,0 +1,137 @@
+"""The clauses of LDA. Each gives an error and its bound, in whitened coordinates."""
+
+import math
+
+import numpy as np
+
+from subspec.properties.conventions import sign_is_pinned
+from subspec.properties.fit import checks
+from subspec.properties.lda.fit import LdaFit
+from subspec.properties.linear import column_norms, outside, row_norms, sign_rule
+from subspec.properties.measure import COARSEST, THRESHOLD, Array, Measure, resolvable
+
+DIRECTIONS = ("scalings", "scores")
+
+
+@checks("lda.class-mean", of="means")
+def class_means(fit: LdaFit) -> Measure:
+    truth = fit.truth
+    got = fit.outputs["means"][fit.class_order] / truth.unit
+    # A class mean may be found as the overall mean plus a difference.
+    return Measure(got - truth.class_means, fit.gamma * (truth.class_rms + truth.class_rms.max(axis=0)))
+
+
+@checks("lda.generalized-eigen", of=DIRECTIONS)
+def eigen_equation(fit: LdaFit) -> Measure:
+    G = fit.truth.between
+    return _on_vectors(fit, row_norms(fit.A @ G.T @ G - fit.criterion[:, None] * fit.A), fit.vector_bound)
+
+
+@checks("lda.best-first", of=DIRECTIONS)
+def fisher_criterion(fit: LdaFit) -> Measure:
+    return _on_vectors(fit, fit.criterion - fit.values, fit.Bv + fit.value_bound)
+
+
+def _on_vectors(fit: LdaFit, errors: Array, bound: float) -> Measure:
+    return Measure(errors[resolvable(fit.Bv, fit.values)], bound)
+
+
+@checks("lda.sw-orthogonal", of=DIRECTIONS)
+def sw_orthogonal(fit: LdaFit) -> Measure:
+    gaps = np.abs(fit.values[:, None] - fit.values)
+    return Measure(fit.A @ fit.A.T, fit.vector_bound / gaps, resolves=1.0)
+
+
+@checks("lda.determinant.optimum", of=DIRECTIONS)
+def subspace(fit: LdaFit) -> Measure | None:
+    r, values = fit.resolved, np.append(fit.truth.values, 0)
+    if r == fit.A.shape[1]:
+        return None
+    bound = math.sqrt(r) * fit.vector_bound / (values[r - 1] - values[r])
+    return Measure(outside(fit.truth.axes[:r], fit.basis), bound, resolves=1.0)
+
+
+@checks("lda.independent", of=DIRECTIONS, level="robust")
+def independent(fit: LdaFit) -> Measure | None:
+    """No other clause sees a direction repeated inside a tie."""
+    if fit.resolved < 2 or not resolvable(fit.Bv, fit.values[-1]):
+        return None
+    smallest = np.linalg.svd(np.nan_to_num(fit.A), compute_uv=False)[-1]
+    return Measure(THRESHOLD * fit.gamma, smallest / THRESHOLD)
+
+
+@checks("lda.eigenvalues", of="eigenvalues")
+def eigenvalues(fit: LdaFit) -> Measure:
+    return Measure(fit.outputs["eigenvalues"][: fit.resolved] - fit.values, fit.value_bound)
+
+
+@checks("lda.ratios", of="explained_variance_ratio")
+def ratios(fit: LdaFit) -> Measure:
+    got, total = fit.outputs["explained_variance_ratio"][: fit.resolved], fit.truth.values.sum()
+    # A total over all d eigenvalues gathers the rounding of the null ones too.
+    return Measure(got - fit.values / total, fit.case.d * fit.value_bound / total)
+
+
+def _score_bound(fit: LdaFit, rows: Array, W: Array) -> Array:
+    truth = fit.truth
+    size = np.abs(rows[:, truth.varying] / np.float64(truth.unit)) + truth.rms
+    bound: Array = fit.gamma * size @ np.abs(W)
+    if not truth.varying.all():
+        bound += fit.gamma * np.abs(truth.mean[~truth.varying]).sum() * np.abs(W).sum(axis=0)
+    # Directions found from scores err, and so do scores found by whitening first and rotating after.
+    origin = 0 if fit.conventions["centred"] == "yes" else truth.mean[truth.varying]
+    reach = 1 + row_norms((fit.centred(rows) + origin) @ truth.whiten)
+    error = fit.gamma * math.sqrt(fit.conditioning[0]) if "scalings" in fit.outputs else fit.B
+    bound += error * reach[:, None] * column_norms(truth.factor @ (W / np.abs(W).max())) * np.abs(W).max()
+    return bound
+
+
+def _projection(fit: LdaFit, name: str, rows: Array | None) -> Measure | None:
+    if fit.W is None or rows is None:
+        return None
+    truth = fit.truth
+    error = fit.outputs[name][:, : fit.resolved] - fit.centred(rows) @ fit.W
+    if not truth.varying.all():
+        # The weight on a constant column is free, and shifts every score alike.
+        return Measure(error - error.mean(axis=0), 2 * _score_bound(fit, rows, fit.W).max(axis=0))
+    origin = 0 if fit.conventions["centred"] == "yes" else truth.mean @ fit.W
+    return Measure(error - origin, _score_bound(fit, rows, fit.W))
+
+
+@checks("lda.transform", of="scores")
+def training_scores(fit: LdaFit) -> Measure | None:
+    return _projection(fit, "scores", fit.case.X)
+
+
+@checks("lda.new-scores", of="new_scores")
+def new_scores(fit: LdaFit) -> Measure | None:
+    return _projection(fit, "new_scores", fit.case.new)
+
+
+@checks("model.fit-transform", of="fit_scores", needs=("scores",))
+def fit_transform_agrees(fit: LdaFit) -> Measure | None:
+    return _projection(fit, "fit_scores", fit.case.X)
+
+
+@checks("lda.posterior", of="probabilities")
+def posterior(fit: LdaFit) -> Measure:
+    odds = np.exp(fit.log_odds(fit.conventions["covariance-divisor"]))
+    error = fit.outputs["probabilities"][:, fit.class_order] - odds / odds.sum(axis=1, keepdims=True)
+    # The textbook's linear form xᵀΣ⁻¹μ − ½μᵀΣ⁻¹μ is not centred, so an offset enters at second order.
+    kappa, reach = fit.conditioning[0], np.linalg.norm(fit.truth.rms) * np.linalg.norm(fit.truth.whiten)
+    bound = fit.odds_bound * (1 + fit.conditioning[1] / fit.equilibrated[1]) + fit.gamma * kappa * reach**2
+    return Measure(error, bound[:, None] + math.sqrt(fit.conventions["tolerance"]) / THRESHOLD, resolves=1.0)
+
+
+@checks("lda.bayes-rule", of="predictions")
+def predictions(fit: LdaFit) -> Measure:
+    """The class given is the most probable one, under either divisor, or too near it to tell."""
+    chosen = fit.outputs["predictions"][:, None].astype(object) == fit.truth.labels.astype(object)
+    odds = np.maximum(fit.log_odds("n"), fit.log_odds("n-c"))
+    regret = np.where(chosen, -odds, np.inf).min(axis=1)
+    return Measure(regret, fit.odds_bound + COARSEST / THRESHOLD, resolves=1 - odds.min(axis=1) * 16)
+
+
+@checks("model.sign", of=DIRECTIONS, when=sign_is_pinned)
+def sign(fit: LdaFit) -> Measure | None:
+    return sign_rule(fit, fit.outputs["scalings"].T if "scalings" in fit.outputs else None)

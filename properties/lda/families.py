@@ -1,0 +1,131 @@
+"""The inputs of LDA. Sw is regular by construction, so nothing is filtered."""
+
+import numpy as np
+
+from subspec.properties.case import Case
+from subspec.properties.families import Builder, Draw, Family, moved, shared_families, with_offset
+from subspec.properties.measure import Array
+
+NEW_ROWS = 12
+
+
+def classes(draw: Draw, sizes: list[int], d: int, centres: Array | None = None, shuffle: bool = True) -> Case:
+    c, y = len(sizes), np.repeat(np.arange(len(sizes)), sizes)
+    y = draw.rng.permutation(y) if shuffle else y
+    centres = draw.normal(c, d) * draw.choice(0.7, 1.5, 3) if centres is None else centres
+    # New rows lie between the classes, where a wrong prior or covariance changes the decision.
+    between = draw.rng.dirichlet(np.full(c, 0.6), NEW_ROWS) @ centres
+    rows = np.vstack([centres[y], between]) + draw.normal(len(y) + NEW_ROWS, d)
+    rows = rows @ (np.eye(d) * draw.rng.uniform(0.7, 2, d) + draw.normal(d, d) * (0.3 / np.sqrt(d)))
+    most = min(c - 1, d)
+    return moved(draw, Case(rows[: len(y)], draw.choice(most, draw.between(1, most)), y, rows[len(y) :]))
+
+
+def sizes_for(draw: Draw, c: int, d: int) -> list[int]:
+    return [2 + (d + 2) // c + draw.count(0, 12) for _ in range(c)]
+
+
+def gaussian(draw: Draw, c: int, d: int, centres: Array | None = None, shuffle: bool = True) -> Case:
+    return classes(draw, sizes_for(draw, c, d), d, centres, shuffle)
+
+
+def plain(draw: Draw) -> Case:
+    return gaussian(draw, draw.count(2, 5), draw.count(2, 7))
+
+
+def balanced(draw: Draw) -> Case:
+    d = draw.count(2, 6)
+    return classes(draw, [d + draw.count(1, 10)] * draw.count(2, 4), d, shuffle=draw.variant(False, True))
+
+
+def lopsided(draw: Draw) -> Case:
+    d, small = draw.count(1, 5), draw.variant([1], [1, 3], [2, 1, 1], [2], [3, 2])
+    return classes(draw, draw.rng.permutation([d + 4 + draw.count(0, 40), *small]).tolist(), d)
+
+
+def relabelled(draw: Draw) -> Case:
+    case = plain(draw)
+    names = draw.variant(
+        [1, 2, 3, 4, 5],
+        ["setosa", "b", "Z", "a b", "é"],
+        [-1, 1, 0, -7, 2],
+        [10, 2, 300, 7, 41],
+        ["10", "9", "1", "01", "2"],
+        [0.0, 1.0, 2.0, 3.0, 4.0],
+        [0, 2, 4, 9, 5],
+    )
+    return case.but(y=np.array(names)[case.y])
+
+
+def exact_ties(draw: Draw) -> Case:
+    """Classes at ±a·eⱼ, each with the points ±eᵢ around it: Sw and Sb are multiples of I on those axes."""
+    tied = draw.variant(2, 2, 3)
+    d = tied + draw.between(0, 1)
+    star = np.vstack([np.eye(d), -np.eye(d)])
+    centres = np.vstack([np.eye(d)[:tied], -np.eye(d)[:tied]]) * draw.between(1, 4)
+    X, y = (centres[:, None] + star).reshape(-1, d), np.repeat(np.arange(2 * tied), 2 * d)
+    order = draw.rng.permutation(len(y))
+    case = Case(X[order], draw.choice(tied, tied, 1), y[order], draw.rng.integers(-4, 5, (3, d)) * 1.0)
+    return case.mapped(lambda rows: rows + draw.rng.integers(1, 4, d))
+
+
+def with_centres(draw: Draw, spacing: Array) -> Case:
+    d = len(spacing)
+    return gaussian(draw, d + 1, d, draw.normal(d + 1, d) * spacing)
+
+
+def correlated(draw: Draw) -> Case:
+    case = plain(draw)
+    digits = draw.variant(0.5, 1) if draw.single else draw.variant(1, 2, 3, 1.5)
+    mixing = np.logspace(0, -digits, case.d)[:, None] * draw.rotation(case.d, case.d)
+    return case.mapped(lambda rows: rows @ mixing)
+
+
+def collinear_means(draw: Draw) -> Case:
+    """Sb has rank one, whatever the number of classes."""
+    c, d = draw.count(3, 5), draw.count(2, 5)
+    half = draw.rng.integers(-4, 5, (d + 2, d)) + np.eye(d + 2, d) * 9
+    centres = np.outer(draw.rng.permutation(c), draw.rng.integers(1, 5, d))
+    X = (centres[:, None] + np.vstack([half, -half])).reshape(-1, d)
+    return Case(X, draw.variant(1, 2), np.repeat(np.arange(c), 2 * d + 4), X[::5] + 0.5)
+
+
+def sized(n: int, d: int, c: int = 3, offset: bool = False) -> Builder:
+    def build(draw: Draw) -> Case:
+        shares = draw.rng.dirichlet(np.full(c, 8))
+        sizes = (draw.rng.multinomial(n + 2 * draw.between(0, n // 20) - 2 * c, shares) + 2).tolist()
+        case = classes(draw, sizes, d, shuffle=draw.choice(True, False))
+        return with_offset(draw, case) if offset else case
+
+    return build
+
+
+FAMILIES = (
+    Family("gaussian", "core", plain, 3),
+    *shared_families(plain),
+    Family("labels", "core", relabelled, 2),
+    Family("two classes", "core", lambda draw: gaussian(draw, 2, draw.count(1, 6))),
+    Family("many classes", "core", lambda draw: gaussian(draw, draw.count(5, 14), draw.count(2, 12))),
+    Family("one column", "core", lambda draw: gaussian(draw, draw.count(2, 4), 1)),
+    Family("balanced", "core", balanced),
+    Family("lopsided", "core", lopsided),
+    Family("sorted", "core", lambda draw: gaussian(draw, draw.count(2, 5), draw.count(2, 5), shuffle=False)),
+    Family("few rows", "core", lambda draw: classes(draw, [2, 3, 2], draw.variant(2, 3, 4))),
+    Family("exact ties", "core", exact_ties),
+    Family("distant classes", "robust", lambda d: with_centres(d, np.full(2, d.variant(30.0, 300.0, 3e3)))),
+    Family("graded", "robust", lambda d: with_centres(d, np.logspace(1.5, d.variant(0, -1), d.count(2, 4)))),
+    Family("correlated", "robust", correlated),
+    Family("collinear means", "robust", collinear_means),
+)
+
+LADDERS = {
+    "many rows": [
+        sized(301, 4),
+        sized(301, 2, offset=True),
+        sized(601, 5, c=4),
+        sized(1301, 3),
+        *(sized(n, 3) for n in (2903, 6101, 12001)),
+    ],
+    "many columns": [sized(151, 19), sized(161, 37, c=5), sized(281, 67), sized(541, 131, c=4)],
+    "very many classes": [sized(201, 4, c=23), sized(1001, 5, c=140)],
+}

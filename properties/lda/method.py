@@ -1,0 +1,67 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from subspec.properties import changes as shared_changes
+from subspec.properties.case import Case
+from subspec.properties.changes import changes_in
+from subspec.properties.conventions import COMMON, Convention
+from subspec.properties.fit import checks_in
+from subspec.properties.lda import changes, checks, families
+from subspec.properties.lda.fit import LdaFit
+from subspec.properties.method import Feature, Method, Trial
+from subspec.properties.mistake import Textbook
+from subspec.properties.traits import class_sizes
+
+
+def probe(sizes: list[int], d: int, k: int) -> Case:
+    rng = np.random.default_rng(sum(sizes))
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    X = rng.integers(-3, 7, (len(y), d)) + rng.integers(0, 6, (len(sizes), d))[y] * 1.0
+    return Case(X, k, y, new=(X[:4] + X[-4:]) / 2, family="probe")
+
+
+def _with_zero_columns() -> Sequence[Case]:
+    case = probe([4, 6, 7], 2, 2)
+    return [case.mapped(lambda rows, at=place: np.insert(rows, at, 0, axis=1)) for place in (0, 2)]  # type: ignore[misc]
+
+
+def _all_right(trials: Sequence[Trial]) -> bool:
+    return not any(trial.failures or trial.fit.result.problems for trial in trials)
+
+
+class Lda(Method):
+    name = "lda"
+    reference = "subspec.reference:LDA"
+    supervised = True
+    default_cases = 600
+    Fit = LdaFit
+    checks = checks_in(checks)
+    changes = tuple(c for c in changes_in(shared_changes, changes) if c is not shared_changes.sparse)
+    ladders = families.LADDERS
+    choices = (
+        Convention("centred", ("yes", "no"), "whether the scores have the overall mean subtracted", True),
+        Convention("covariance-divisor", ("n", "n-c"), "what Sw is divided by in the posterior", True),
+        Convention("priors", ("frequencies", "equal"), "the prior probabilities of the classes"),
+        *COMMON,
+    )
+    features = (
+        Feature(
+            "drops-constant-columns", "whether it ignores a constant column", _with_zero_columns, _all_right
+        ),
+    )
+    families = families.FAMILIES
+
+    def probes(self) -> Sequence[Case]:
+        return probe([3, 4, 6], 5, 2).but(entry="fit_transform"), probe([4, 7, 3, 5], 6, 2)
+
+    def most_components(self, case: Case) -> int:
+        return min(len(class_sizes(case)) - 1, case.d)
+
+    def textbook(self) -> type[Textbook]:
+        from subspec.properties.lda.mistakes import TextbookLda
+
+        return TextbookLda
+
+
+METHOD = Lda()

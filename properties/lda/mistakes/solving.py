@@ -1,0 +1,127 @@
+"""Mistakes in solving Sb v = γ Sw v."""
+
+from typing import Any
+
+import numpy as np
+
+from subspec.properties.lda.mistakes.textbook import Pairs, TextbookLda, descending
+from subspec.properties.measure import Array
+
+
+class SymmetricSolverOnProduct(TextbookLda):
+    """eigh is applied to Sw⁻¹Sb, which is not symmetric. Use scipy.linalg.eigh(Sb, Sw)."""
+
+    pitfall = "pitfall.lda-not-orthogonal"
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        return np.linalg.eigh(np.linalg.solve(Sw, Sb))
+
+
+class SymmetrisedProduct(TextbookLda):
+    """Sw⁻¹Sb is averaged with its transpose, which turns its vectors. Use scipy.linalg.eigh(Sb, Sw)."""
+
+    pitfall = "pitfall.lda-not-orthogonal"
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        product = np.linalg.solve(Sw, Sb)
+        return np.linalg.eigh((product + product.T) / 2)
+
+
+class SvdOfProduct(TextbookLda):
+    """The singular vectors of Sw⁻¹Sb are taken for its eigenvectors. Use scipy.linalg.eigh(Sb, Sw)."""
+
+    pitfall = "pitfall.lda-not-orthogonal"
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        left, singular, _ = np.linalg.svd(np.linalg.solve(Sw, Sb))
+        return singular, left
+
+
+class Orthogonalised(TextbookLda):
+    """The directions are made orthogonal. Leave them: they are orthogonal under Sw, not under I."""
+
+    pitfall = "pitfall.lda-not-orthogonal"
+
+    def directions(self, vectors: Array) -> Any:
+        return np.linalg.qr(vectors[:, : self.k])[0]
+
+
+class ProductReversed(TextbookLda):
+    """The eigenvectors are those of Sb·Sw⁻¹. Multiply the other way: Sw⁻¹Sb."""
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        return np.linalg.eig(Sb @ np.linalg.inv(Sw))
+
+
+class InverseForgotten(TextbookLda):
+    """The eigenvectors are those of Sw·Sb. Invert Sw."""
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        return np.linalg.eig(Sw @ Sb)
+
+
+class EntrywiseProduct(TextbookLda):
+    """Sw⁻¹ and Sb are multiplied entry by entry. Use the matrix product @."""
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        return np.linalg.eig(np.linalg.inv(Sw) * Sb)
+
+
+class Difference(TextbookLda):
+    """The eigenvectors are those of Sb − Sw. Solve Sb v = γ Sw v."""
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        return np.linalg.eigh(Sb - Sw)
+
+
+class LeftWhitened(TextbookLda):
+    """The eigenvectors y of L⁻¹SbL⁻ᵀ are not mapped back. Return L⁻ᵀy."""
+
+    def directions(self, vectors: Array) -> Any:
+        return np.linalg.cholesky(self.Sw).T @ vectors[:, : self.k]
+
+
+class LeftWhitenedByRoot(TextbookLda):
+    """The eigenvectors y of Sw^−½ Sb Sw^−½ are not mapped back. Return Sw^−½ y."""
+
+    def directions(self, vectors: Array) -> Any:
+        values, axes = np.linalg.eigh(self.Sw)
+        return axes * np.sqrt(values) @ axes.T @ vectors[:, : self.k]
+
+
+class MappedBackWithoutTranspose(LeftWhitened):
+    """The eigenvectors y of L⁻¹SbL⁻ᵀ are mapped back by L⁻¹. Use its transpose, L⁻ᵀy."""
+
+    def directions(self, vectors: Array) -> Any:
+        return np.linalg.solve(np.linalg.cholesky(self.Sw), super().directions(vectors))
+
+
+class Ascending(TextbookLda):
+    """The smallest eigenvalues come first, as eigh returns them. Reverse the values and the vectors."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values, vectors
+
+
+class TopInAscendingOrder(TextbookLda):
+    """The top k directions come worst first. Reverse them."""
+
+    def directions(self, vectors: Array) -> Any:
+        return vectors[:, : self.k][:, ::-1]
+
+
+class Unsorted(TextbookLda):
+    """The pairs stay in the order in which eig found them. Sort them by descending eigenvalue."""
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        return np.linalg.eig(np.linalg.inv(Sw) @ Sb)
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values.real, vectors.real
+
+
+class RowsAsDirections(Unsorted):
+    """Rows of the eigenvector matrix are taken as directions. eig gives them in columns."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return descending(values, vectors.T)

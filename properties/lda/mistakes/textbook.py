@@ -1,0 +1,102 @@
+"""LDA in steps small enough that a mistake replaces one."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from subspec.properties.conventions import divisor
+from subspec.properties.measure import Array
+from subspec.properties.mistake import Textbook
+
+Pairs = tuple[Array, Array]
+
+
+def descending(values: Array, vectors: Array) -> Pairs:
+    order = np.argsort(-values.real)
+    return values.real[order], vectors.real[:, order]
+
+
+class TextbookLda(Textbook):
+    DEFAULTS = {"centred": "yes", "covariance-divisor": "n", "priors": "frequencies"}  # noqa: RUF012
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.X = X = np.asarray(X, float)
+        self.n, self.d = X.shape
+        self.classes_, self.sizes = np.unique(y, return_counts=True)
+        self.groups = [X[y == label] for label in self.classes_]
+        self.means_ = np.array([self.class_mean(group) for group in self.groups])
+        self.Sw = self.within()
+        self.values, vectors = self.order(*self.solve(self.between(), self.Sw))
+        self.scalings_ = self.scaled(self.directions(vectors))
+        self.eigenvalues_ = self.values[: self.k]
+        self.explained_variance_ratio_ = self.ratios()[: self.k]
+        return self
+
+    def scaled(self, W: Array) -> Array:
+        if "scalings" in self.like or "scores" not in self.like:
+            own, like = W, self.like.get("scalings", W)
+        else:
+            own, like = (self.X - self.X.mean(axis=0)) @ W, self.like["scores"]
+        return W * ((own * like).sum(axis=0) / (own * own).sum(axis=0)) if like.shape == own.shape else W
+
+    def class_mean(self, group: Array) -> Any:
+        return group.mean(axis=0)
+
+    def class_scatters(self) -> list[Array]:
+        return [
+            (group - mean).T @ (group - mean) for group, mean in zip(self.groups, self.means_, strict=True)
+        ]
+
+    def within(self) -> Any:
+        return sum(self.class_scatters())
+
+    def total(self, centre: Array) -> Any:
+        return (self.X - centre).T @ (self.X - centre)
+
+    def centre(self) -> Any:
+        return self.X.mean(axis=0)
+
+    def weights(self) -> Any:
+        return self.sizes
+
+    def between(self) -> Any:
+        gaps = self.means_ - self.centre()
+        return gaps.T * self.weights() @ gaps
+
+    def solve(self, Sb: Array, Sw: Array) -> Pairs:
+        whiten = np.linalg.inv(np.linalg.cholesky(Sw)).T
+        values, vectors = np.linalg.eigh(whiten.T @ Sb @ whiten)
+        return values, whiten @ vectors
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return descending(values, vectors)
+
+    def directions(self, vectors: Array) -> Any:
+        return vectors[:, : self.k]
+
+    def ratios(self) -> Any:
+        return self.values / self.values.sum()
+
+    def origin(self, X: Array) -> Any:
+        return self.X.mean(axis=0) if self.conventions["centred"] == "yes" else 0
+
+    def transform(self, X: Any) -> Any:
+        return (X - self.origin(X)) @ self.scalings_
+
+    def covariance(self) -> Any:
+        return self.Sw / divisor(self.conventions["covariance-divisor"], self.n, len(self.sizes))
+
+    def log_priors(self) -> Any:
+        return np.log(self.sizes) if self.conventions["priors"] == "frequencies" else 0
+
+    def log_likelihoods(self, X: Array) -> Any:
+        offsets = X[:, None] - self.means_
+        return -(offsets @ np.linalg.inv(self.covariance()) * offsets).sum(axis=2) / 2
+
+    def predict_proba(self, X: Any) -> Any:
+        joint = self.log_likelihoods(X) + self.log_priors()
+        odds = np.exp(joint - joint.max(axis=1, keepdims=True))
+        return odds / odds.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> Any:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]

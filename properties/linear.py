@@ -1,0 +1,66 @@
+"""Small pieces of linear algebra that the oracles and checks share."""
+
+import math
+
+import numpy as np
+
+from subspec.properties.fit import Fit
+from subspec.properties.measure import Array, Measure
+
+BLOCK = 1 << 20
+"""Entries that one factorisation may copy."""
+
+
+def power_of_two(X: Array) -> float:
+    """A unit in which the entries are about one, so that no square overflows and nothing rounds."""
+    return math.ldexp(1.0, math.frexp(max(float(X.max()), -float(X.min())))[1] - 1)
+
+
+def centre_in_place(X: Array) -> Array:
+    """Returns the mean. The second pass removes what rounding left of it."""
+    mean = X.sum(axis=0) / len(X)
+    X -= mean
+    rest = X.sum(axis=0) / len(X)
+    X -= rest
+    total: Array = mean + rest
+    return total
+
+
+def row_norms(A: Array) -> Array:
+    norms: Array = np.sqrt(np.einsum("ij,ij->i", A, A))
+    return norms
+
+
+def column_norms(A: Array) -> Array:
+    return row_norms(A.T)
+
+
+def triangle(A: Array) -> Array:
+    """R of A = QR. Going by blocks of rows needs no workspace as large as A."""
+    step = max(BLOCK // A.shape[1], 4 * A.shape[1])
+    if len(A) > step:
+        return triangle(np.vstack([triangle(A[start : start + step]) for start in range(0, len(A), step)]))
+    factor: Array = np.linalg.qr(A, "r")
+    return factor
+
+
+def span(rows: Array) -> Array:
+    """An orthonormal basis of the rows' span, in rows."""
+    return rows / row_norms(rows) if len(rows) == 1 else np.linalg.svd(rows, full_matrices=False)[2]
+
+
+def outside(basis: Array, rows: Array) -> float:
+    """‖(I − P)Q‖ for orthonormal rows Q and the projector P on an orthonormal basis."""
+    return float(np.linalg.norm(rows - (rows @ basis.T) @ basis))
+
+
+def sign_rule(fit: Fit, directions: Array | None) -> Measure | None:
+    """The bound excuses entries that rounding could have reordered."""
+    rule, scores = fit.conventions["sign"], fit.outputs.get("scores")
+    vectors = directions if rule != "largest-score-positive" else None if scores is None else scores.T
+    if vectors is None:
+        return None
+    vectors = vectors[: fit.resolved]
+    size = np.abs(vectors).max(axis=1)
+    lead = vectors[:, 0] if rule == "first-positive" else vectors.max(axis=1) + vectors.min(axis=1)
+    return Measure(np.minimum(lead, 0), math.sqrt(fit.eps) * size)

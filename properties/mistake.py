@@ -1,0 +1,42 @@
+"""A known mistake is the textbook implementation with one step replaced.
+
+Each is written once: a diagnosis runs it beside the implementation, and the suite's exam must catch it.
+"""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+from subspec.properties.conventions import Conventions
+from subspec.properties.measure import Array
+
+
+class Textbook:
+    """A subclass's docstring says what the mistake is, and then how to fix it."""
+
+    DEFAULTS: ClassVar[Conventions] = {}
+    pitfall: ClassVar[str | None] = None
+    parameter: ClassVar[float | None] = None
+    """A typical value of the one number, such as a ridge, that the mistake depends on."""
+    noisy: ClassVar[str | None] = None
+    """For a loss of precision, which no two programs share digit for digit: what sets its size."""
+
+    def __init__(
+        self,
+        n_components: Any,
+        conventions: Conventions | None = None,
+        amount: float | None = None,
+        like: Mapping[str, Array] | None = None,
+        **options: Any,
+    ):
+        """`like` holds outputs whose free signs and lengths are to be copied."""
+        self.options = options
+        self.k, self.conventions, self.like = (
+            n_components,
+            {**self.DEFAULTS, **(conventions or {})},
+            like or {},
+        )
+        self.amount = (self.parameter or 0.0) if amount is None else amount
+
+    @classmethod
+    def mistakes(cls) -> list[type[Self]]:
+        return [found for mistake in cls.__subclasses__() for found in (mistake, *mistake.mistakes())]

@@ -1,0 +1,191 @@
+"""The clauses of PCA. Each gives an error and its bound, in the oracle's units."""
+
+import math
+
+import numpy as np
+
+from subspec.properties.conventions import Conventions, sign_is_pinned
+from subspec.properties.fit import checks
+from subspec.properties.linear import column_norms, outside, row_norms, sign_rule
+from subspec.properties.measure import Array, Measure
+from subspec.properties.pca.fit import PcaFit
+
+
+@checks("mean.definition", of="mean")
+def mean(fit: PcaFit) -> Measure:
+    truth = fit.truth
+    return Measure(fit.outputs["mean"] / truth.unit - truth.mean, fit.gamma * truth.rms)
+
+
+@checks("pca.orthonormal", of="components")
+def orthonormal(fit: PcaFit) -> Measure:
+    V, root = fit.outputs["components"][: fit.resolved], np.sqrt(fit.variances)
+    return Measure(V @ V.T - np.eye(len(V)), fit.E / (root[:, None] * root) + fit.omega)
+
+
+@checks("pca.null-orthonormal", of="components")
+def null_orthonormal(fit: PcaFit) -> Measure | None:
+    V, r = fit.outputs["components"], fit.resolved
+    if len(V) == r or not fit.rest_is_null or fit.conventions["rank-tolerance"]:
+        return None
+    bound = np.concatenate([fit.E / fit.variances, np.zeros(len(V) - r)]) + fit.omega
+    return Measure(V[r:] @ V.T - np.eye(len(V))[r:], bound)
+
+
+@checks("pca.stationarity", of="components")
+def eigen_equation(fit: PcaFit) -> Measure:
+    images = fit.projected.T @ fit.truth.centred / (fit.case.n - 1)
+    return Measure(row_norms(images - fit.rayleigh[:, None] * fit.unit_V), fit.E * fit.stretch + fit.drift)
+
+
+@checks("pca.sequential", of="components")
+def each_is_the_next_best(fit: PcaFit) -> Measure:
+    return Measure(fit.rayleigh - fit.variances, fit.E * fit.stretch + fit.slack)
+
+
+@checks("pca.ky-fan", of="components")
+def top_k_is_optimal(fit: PcaFit) -> Measure:
+    scores = fit.truth.centred @ fit.basis.T
+    held = np.vdot(scores, scores) / (fit.case.n - 1)
+    return Measure(held - fit.variances.sum(), fit.resolved * (fit.E + fit.slack))
+
+
+@checks("pca.subspace", of="components")
+def subspace(fit: PcaFit) -> Measure | None:
+    r, variances = fit.resolved, fit.truth.variances
+    if r >= len(variances):
+        return None
+    bound = math.sqrt(r) * (fit.E + fit.drift) / (variances[r - 1] - variances[r])
+    return Measure(outside(fit.truth.axes[:r], fit.basis), bound, resolves=1.0)
+
+
+@checks("pca.variance-eigenvalue", of="explained_variance")
+def variances(fit: PcaFit) -> Measure:
+    got = fit.outputs["explained_variance"] / fit.variance_unit
+    return Measure(got - fit.truth.variances[: len(got)], fit.variance_bound)
+
+
+@checks("pca.order", of="explained_variance")
+def order(fit: PcaFit) -> Measure:
+    got = fit.outputs["explained_variance"] / fit.variance_unit
+    return Measure(np.maximum(got[1:] - got[:-1], 0), fit.variance_bound)
+
+
+@checks("pca.svd", of="singular_values")
+def singular_values(fit: PcaFit) -> Measure:
+    got = fit.outputs["singular_values"] / fit.unit
+    return Measure(got * np.abs(got) / (fit.case.n - 1) - fit.truth.variances[: len(got)], fit.variance_bound)
+
+
+@checks("pca.explained-variance", of="explained_variance_ratio")
+def ratios(fit: PcaFit) -> Measure:
+    got, truth = fit.outputs["explained_variance_ratio"], fit.truth
+    return Measure(got - truth.variances[: len(got)] / truth.total, fit.variance_bound / truth.total)
+
+
+def _score_bound(fit: PcaFit) -> Array:
+    """On the root-mean-square error of a column of training scores."""
+    bound: Array = (fit.E + fit.drift) / np.sqrt(fit.variances)
+    return bound
+
+
+def _rms(scores: Array) -> Array:
+    return column_norms(scores) / math.sqrt(len(scores) - 1)
+
+
+@checks("pca.transform", of="scores", needs=("components",))
+def training_scores(fit: PcaFit) -> Measure:
+    V = fit.outputs["components"][: fit.resolved]
+    return Measure(_rms(fit.Z - fit.truth.centred @ V.T), _score_bound(fit))
+
+
+def _plain(conventions: Conventions) -> bool:
+    return bool(conventions["scores"] == "plain")
+
+
+@checks("pca.null-scores", of="scores", when=_plain)
+def null_scores(fit: PcaFit) -> Measure | None:
+    null = fit.outputs["scores"][:, fit.resolved :]
+    if not null.size or not fit.rest_is_null:
+        return None
+    null = null / fit.unit
+    centred = null if fit.conventions["centred"] == "yes" else null - null.mean(axis=0)
+    return Measure(_rms(centred), math.sqrt(fit.E + fit.slack))
+
+
+@checks("pca.gram-duality", of="scores")
+def scores_are_gram_eigenvectors(fit: PcaFit) -> Measure:
+    Y = fit.truth.centred
+    residual = Y @ (Y.T @ fit.Z) / (fit.case.n - 1) - fit.Z * fit.variances
+    return Measure(_rms(residual), fit.variances[0] * _score_bound(fit))
+
+
+def _score_covariance(fit: PcaFit) -> Measure:
+    standard = fit.Z / np.sqrt(fit.variances * (fit.case.n - 1))
+    bound = (fit.E + fit.drift) / np.minimum.outer(fit.variances, fit.variances) + fit.omega
+    return Measure(standard.T @ standard - np.eye(fit.resolved), bound)
+
+
+@checks("pca.decorrelation", of="scores", when=_plain)
+def decorrelation(fit: PcaFit) -> Measure:
+    return _score_covariance(fit)
+
+
+@checks("pca.whitened-scores", of="scores", when=lambda conventions: not _plain(conventions))
+def whitening(fit: PcaFit) -> Measure:
+    return _score_covariance(fit)
+
+
+@checks("pca.new-scores", of="new_scores")
+def new_scores(fit: PcaFit) -> Measure | None:
+    if fit.V is None or fit.case.new is None:
+        return None
+    rows = fit.centred(fit.case.new)
+    length = row_norms(rows)[:, None]
+    rounding = fit.gamma * (2 * fit.truth.reach + length) * fit.stretch
+    if fit.scaled:
+        rounding = rounding * (1 + length)
+    reach = length if fit.conventions["centred"] == "yes" else length + fit.truth.reach
+    return Measure(fit.plain("new_scores") - rows @ fit.V.T, rounding + reach * fit.V_error)
+
+
+@checks("model.fit-transform", of="fit_scores", needs=("scores",))
+def fit_transform_agrees(fit: PcaFit) -> Measure:
+    return Measure(_rms(fit.plain("fit_scores") - fit.Z), 2 * _score_bound(fit))
+
+
+def _inverse(fit: PcaFit, name: str, Z: Array) -> Measure | None:
+    if fit.V is None:
+        return None
+    length = row_norms(Z)
+    rounding = fit.gamma * (fit.truth.reach + length) * ((1 + length) if fit.scaled else 1)
+    error = row_norms(fit.centred(fit.outputs[name]) - Z @ fit.V)
+    return Measure(error, rounding + np.abs(Z) @ fit.V_error)
+
+
+@checks("pca.reconstruction", of="reconstruction")
+def reconstruction(fit: PcaFit) -> Measure | None:
+    return None if fit.case.Z is None else _inverse(fit, "reconstruction", fit.case.Z * fit.score_units)
+
+
+@checks("pca.round-trip", of="round_trip", needs=("scores",))
+def round_trip(fit: PcaFit) -> Measure | None:
+    return _inverse(fit, "round_trip", fit.Z)
+
+
+@checks("pca.discarded-variance", of=("round_trip", "scores"))
+def error_is_the_discarded_variance(fit: PcaFit) -> Measure | None:
+    if "round_trip" in fit.outputs:
+        lost = fit.centred(fit.outputs["round_trip"])
+    elif "components" in fit.outputs and "scores" in fit.outputs:
+        lost = fit.Z @ fit.outputs["components"][: fit.resolved]
+    else:
+        return None
+    lost -= fit.truth.centred
+    error = np.vdot(lost, lost) / (fit.case.n - 1) - fit.truth.variances[fit.resolved :].sum()
+    return Measure(error, fit.resolved * (fit.E + (fit.drift if fit.whitened else fit.slack)))
+
+
+@checks("model.sign", of=("components", "scores"), when=sign_is_pinned)
+def sign(fit: PcaFit) -> Measure | None:
+    return sign_rule(fit, fit.outputs.get("components"))

@@ -1,0 +1,218 @@
+"""Mistakes in finding the components."""
+
+from typing import Any
+
+import numpy as np
+
+from subspec.properties.measure import Array
+from subspec.properties.pca.mistakes.textbook import Pairs, TextbookPca
+
+
+class NoCentringInFit(TextbookPca):
+    """The data is decomposed without centring. Subtract the column means before the SVD or covariance."""
+
+    pitfall = "pitfall.forgotten-mean"
+
+    def centre(self, X: Array) -> Any:
+        return X
+
+
+class NoCentringAtAll(NoCentringInFit):
+    """The data is never centred. Subtract the column means in both fit and transform."""
+
+    def mean(self, X: Array) -> Any:
+        return np.zeros(self.d)
+
+
+class MeanOfAllEntries(TextbookPca):
+    """One mean is taken over the whole matrix. Take one for each column: X.mean(axis=0)."""
+
+    def mean(self, X: Array) -> Any:
+        return np.full(self.d, X.mean())
+
+
+class RowsCentred(TextbookPca):
+    """Each row has its own mean subtracted. Centre the columns: X - X.mean(axis=0)."""
+
+    def centre(self, X: Array) -> Any:
+        return X - X.mean(axis=1, keepdims=True)
+
+
+class MeanOverOneFewer(TextbookPca):
+    """The mean divides the sum by n − 1. Divide by n."""
+
+    pitfall = "pitfall.mean-divisor"
+
+    def mean(self, X: Array) -> Any:
+        return X.sum(axis=0) / (self.n - 1)
+
+
+class MeanIsHalfTheSum(TextbookPca):
+    """The mean divides the sum by 2. Divide by n."""
+
+    pitfall = "pitfall.mean-divisor"
+
+    def mean(self, X: Array) -> Any:
+        return X.sum(axis=0) / 2
+
+
+class Median(TextbookPca):
+    """The data is centred on its median. Centre on the mean."""
+
+    def mean(self, X: Array) -> Any:
+        return np.median(X, axis=0)
+
+
+class LastRowDropped(TextbookPca):
+    """The last row is left out of the covariance. Sum over all n rows."""
+
+    def centre(self, X: Array) -> Any:
+        return super().centre(X)[:-1]
+
+
+class FirstRowDropped(TextbookPca):
+    """The first row is left out of the covariance. Sum over all n rows."""
+
+    def centre(self, X: Array) -> Any:
+        return super().centre(X)[1:]
+
+
+class Correlation(TextbookPca):
+    """The correlation matrix is decomposed in place of the covariance. Do not standardise the columns."""
+
+    pitfall = "pitfall.scaling-changes-axes"
+
+    def centre(self, X: Array) -> Any:
+        return super().centre(X) / X.std(axis=0) * np.sqrt(self.divisor() / self.n)
+
+
+class OnePassCovariance(TextbookPca):
+    """The covariance is formed as XᵀX − n·μμᵀ, which cancels. Subtract the mean before multiplying."""
+
+    pitfall = "pitfall.squared-condition"
+    noisy = "offset"
+
+    def scatter(self, X: Array) -> Any:
+        return X.T @ X - self.n * np.outer(self.mean_, self.mean_)
+
+
+class Float32Step(TextbookPca):
+    """Some step rounds to float32. Keep every array in float64, or declare precision=float32."""
+
+    noisy = "float32"
+
+    def mean(self, X: Array) -> Any:
+        return X.mean(axis=0).astype(np.float32).astype(float)
+
+    def scatter(self, X: Array) -> Any:
+        return super().scatter(X).astype(np.float32).astype(float)
+
+
+class Ridge(TextbookPca):
+    """A ridge of {amount:.3g} is added to the covariance. Remove it: PCA inverts nothing."""
+
+    parameter = 1e-8
+
+    def scatter(self, X: Array) -> Any:
+        return super().scatter(X) + self.amount * self.divisor() * np.eye(self.d)
+
+
+class ScatterRidge(TextbookPca):
+    """A ridge of {amount:.3g} is added to the scatter matrix. Remove it: PCA inverts nothing."""
+
+    parameter = 1e-8
+
+    def scatter(self, X: Array) -> Any:
+        return super().scatter(X) + self.amount * np.eye(self.d)
+
+
+class RelativeRidge(TextbookPca):
+    """A ridge of {amount:.3g} times the trace is added to the covariance. Remove it."""
+
+    parameter = 1e-8
+
+    def scatter(self, X: Array) -> Any:
+        S = super().scatter(X)
+        return S + self.amount * np.trace(S) * np.eye(self.d)
+
+
+class Ascending(TextbookPca):
+    """The smallest eigenvalues come first, as eigh returns them. Reverse the values and the vectors."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values, vectors
+
+
+class TopInAscendingOrder(TextbookPca):
+    """The top k components come smallest first. Reverse them."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        index = np.roll(np.arange(self.d), self.k)
+        return values[index], vectors[:, index]
+
+
+class VectorsNotSorted(TextbookPca):
+    """The eigenvalues are sorted, but not their vectors. Apply the same order to the vectors' columns."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values[::-1], vectors
+
+
+class ValuesNotSorted(TextbookPca):
+    """The eigenvectors are sorted, but not their values. Apply the same order to both."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values, vectors[:, ::-1]
+
+
+class RowsSorted(TextbookPca):
+    """The sort order is applied to the rows of the eigenvector matrix. Use vectors[:, order]."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values[::-1], vectors[::-1]
+
+
+class Unsorted(TextbookPca):
+    """The pairs stay in the order in which eig found them. Sort them by descending eigenvalue."""
+
+    def eigenpairs(self, S: Array) -> Pairs:
+        values, vectors = np.linalg.eig(S / self.divisor())
+        return np.maximum(values.real, 0) * self.divisor(), vectors.real
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values, vectors
+
+
+class EigVectorsNotSorted(Unsorted):
+    """The eigenvalues from eig are sorted, but not their vectors. Apply the same order to the columns."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return np.sort(values)[::-1], vectors
+
+
+class FirstSkipped(TextbookPca):
+    """The components start at the second. Count from zero."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return np.roll(values[::-1], -1), np.roll(vectors[:, ::-1], -1, axis=1)
+
+
+class Transposed(TextbookPca):
+    """Rows and columns of the eigenvector matrix are swapped. eigh gives vectors in columns, svd in rows."""
+
+    def components(self, vectors: Array) -> Any:
+        return vectors[: self.k]
+
+
+class Loadings(TextbookPca):
+    """The components are scaled by their standard deviations. Return unit vectors."""
+
+    def components(self, vectors: Array) -> Any:
+        return (vectors * np.sqrt(self.variances())).T[: self.k]
+
+
+class ScaledBySingularValues(TextbookPca):
+    """The components have the singular values as lengths, as Xᵀu does. Divide each by its norm."""
+
+    def components(self, vectors: Array) -> Any:
+        return (vectors * self.singular_values()).T[: self.k]
