@@ -28,7 +28,7 @@ class Child:
     """`read` takes one message from a stream. It gives None at the end, and ValueError on garbage."""
 
     def __init__(self, argv: Sequence[str], read: Callable[[IO[bytes]], Any], environment: Mapping[str, str]):
-        pipe = subprocess.PIPE
+        self.read, pipe = read, subprocess.PIPE
         try:
             self._process = subprocess.Popen(
                 argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
@@ -79,6 +79,9 @@ class Child:
         self._requests.put(request)
         self._owed.release()
 
+    def end_input(self) -> None:
+        self._requests.put(None)
+
     def receive(self, timeout: float) -> Any:
         """The greeting first, then one reply for each request."""
         try:
@@ -106,7 +109,7 @@ class Child:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        self._requests.put(None)
+        self.end_input()
         self._owed.release()
         self._draining.join(0.5)
         return self._stderr.decode(errors="replace").strip()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from subspec import adapters
-from subspec.errors import unknown
+from subspec.errors import UsageError, unknown
 from subspec.properties.method import Method, load_method, method_names
 from subspec.python_target import LiveTarget, PythonTarget
 from subspec.target import Description, Target
@@ -44,16 +44,23 @@ class Subject:
         return adapters.expanded(self) or [self]
 
     def open(self, timeout: float) -> Target:
+        if self.command is not None:
+            if self.python or self.target is not None:
+                raise UsageError("--command names the whole process, so it takes no TARGET and no --python")
+            from subspec.process_target import ProcessTarget
+
+            return ProcessTarget(self.command, self.settings, timeout)
         if isinstance(self.target, str):
             return PythonTarget(self.target, self.settings, self.python, timeout)
         return LiveTarget(self.target, self.settings)
 
     def methods(self, description: Description) -> list[Method]:
         """Those to run on the one open target."""
-        name = self.method or description.method or _recognised(description)
-        if name not in method_names():
+        named = [self.method] if self.method else description.methods
+        names = named or [description.method or _recognised(description)]
+        for name in set(names) - set(method_names()):
             raise unknown("method", name, method_names())
-        return [load_method(name)]
+        return [load_method(name) for name in names]
 
 
 def _recognised(description: Description) -> str:

@@ -26,6 +26,8 @@ class Description:
     conventions: Mapping[str, Any] = field(default_factory=dict)
     method: str | None = None
     timeout: float = 0.0
+    methods: tuple[str, ...] = ()
+    """All that it offers, where it may offer several."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class Target(ABC):
         self, plan: Plan, cases: Iterable[Case], wanted: Callable[[Case], bool]
     ) -> Iterator[tuple[Case, Result]]:
         """Must be run to its end. `wanted` may change its mind after a crash or a time-out."""
+
+    def select(self, method: Method) -> None:  # noqa: B027
+        """Makes `description` that of this method, where there are several."""
 
     def worn(self, share: float = 1.0) -> bool:
         """Whether that share of the time-outs or crashes that a run sits through is spent."""
@@ -91,6 +96,9 @@ class ChildTarget(Target):
     @abstractmethod
     def result(self, plan: Plan, case: Case, reply: Any) -> Result:
         """Raises ValueError if the reply breaks the protocol."""
+
+    def reply(self, child: Child, patience: float) -> Any:
+        return child.receive(patience)
 
     @cached_property
     def description(self) -> Description:
@@ -149,7 +157,7 @@ class ChildTarget(Target):
         assert self._child
         began = time.monotonic()
         try:
-            result = self.result(plan, case, self._child.receive(self._patience(case)))
+            result = self.result(plan, case, self.reply(self._child, self._patience(case)))
         except ValueError as error:
             raise self._unusable(error) from None
         except (Died, Silent) as error:
