@@ -78,6 +78,8 @@ class Finding(Struct):
     families: list[str] = []
     known: bool = False
     reason: str = ""
+    regression_test: str = ""
+    """Python source that fails while the fault is there, and needs no subspec."""
 
 
 class ClauseResult(Struct):

@@ -4,6 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 
 from subspec import wording
 from subspec.report import Report, Run
@@ -57,7 +58,7 @@ def as_text(report: Report, replay: str | None = None, width: int = 110) -> str:
     return "\n\n".join([*blocks, *([f"ERROR {wording.printable(report.error)}"] if report.error else [])])
 
 
-def show(report: Report, replay: str | None) -> None:
+def show(report: Report, replay: str | None, tests: Path | None = None) -> None:
     if not sys.stdout.isatty():
         print(as_text(report, replay))
         return

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from subspec.report import Finding, Run, SavedCase
+from subspec.report import Finding, Known, Report, Run, SavedCase
 
 LAST_REPORT = ".subspec/last.json"
 MOST_SHOWN = 48
@@ -16,6 +16,30 @@ MOST_SHOWN = 48
 def printable(text: str) -> str:
     """Text from a target, with nothing left in it that a terminal would obey."""
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def clipped(text: str, most: int = 1500) -> str:
+    return text if len(text) <= most else f"{text[: most // 2]} […] {text[-most // 2 :]}"
+
+
+def setting(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def fixed(entry: Known) -> str:
+    return one_line(f"{''.join(entry.clauses[:1])} no longer fails. Remove its entry from the baseline.")
+
+
+def verdict(report: Report) -> str:
+    return {"pass": "conforms", "fail": "does not conform", "error": "could not be judged"}[report.verdict]
+
+
+def worst_first(report: Report) -> list[Run]:
+    return sorted(report.runs, key=lambda run: run.verdict == "pass")
 
 
 def count(number: int, noun: str) -> str:
