@@ -1,0 +1,104 @@
+"""Which adapters there are. A convention that depends on a setting stands here, the others in the adapter."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+Settings = Mapping[str, Any]
+
+
+class Library(NamedTuple):
+    title: str
+    install: str
+    module: str = ""
+
+
+@dataclass(frozen=True)
+class Adapter:
+    library: Library
+    calls: str
+    method: str
+    target: str | None = None
+    command: tuple[str, ...] = ()
+    settings: Settings = field(default_factory=dict)
+    conventions: Callable[[Settings], dict[str, Any]] = lambda settings: {}
+
+
+def _here(file: str) -> str:
+    return str(Path(__file__).with_name(file))
+
+
+SKLEARN = Library("scikit-learn", "pip install scikit-learn", "sklearn")
+STATSMODELS = Library("statsmodels", "pip install statsmodels", "statsmodels")
+OPENCV = Library("OpenCV", "pip install opencv-python-headless", "cv2")
+FAISS = Library("faiss", "pip install faiss-cpu", "faiss")
+MLXTEND = Library("mlxtend", "pip install mlxtend", "mlxtend")
+TORCH = Library("PyTorch", "pip install torch", "torch")
+DASK = Library("Dask-ML", "pip install dask-ml", "dask_ml")
+SPARK = Library("Spark ML", "pip install 'pyspark[ml]'", "pyspark")
+R = Library("R", "apt install r-base-core r-cran-mass r-cran-jsonlite")
+OCTAVE = Library("Octave", "apt install octave octave-statistics")
+ML_PCA = Library("ml-pca", "apt install nodejs npm && npm install ml-pca")
+
+
+def _sklearn(place: str, method: str, **more: Any) -> Adapter:
+    return Adapter(SKLEARN, place.partition(":")[2], method, f"sklearn.{place}", **more)
+
+
+def _r(calls: str, argument: str, method: str = "pca") -> Adapter:
+    return Adapter(R, calls, method, command=("Rscript", _here("r_adapter.R"), argument))
+
+
+def _sklearn_pca(settings: Settings) -> dict[str, Any]:
+    return {"refuses": ["all-components"]} if settings.get("svd_solver") == "arpack" else {}
+
+
+def _sklearn_lda(settings: Settings) -> dict[str, Any]:
+    return {"rank-tolerance": settings.get("tol", 1e-4)} if settings.get("solver", "svd") == "svd" else {}
+
+
+def _statsmodels(settings: Settings) -> dict[str, Any]:
+    return {"scaling": "standard"} if settings.get("standardize", True) else {}
+
+
+ADAPTERS = {
+    "sklearn-pca": _sklearn("decomposition:PCA", "pca", conventions=_sklearn_pca),
+    "sklearn-lda": _sklearn(
+        "discriminant_analysis:LinearDiscriminantAnalysis", "lda", conventions=_sklearn_lda
+    ),
+    # With fewer than d components, batches are approximate by design. So `fit` takes one batch, and
+    # merging is judged through `partial_fit`, where every component is kept.
+    "sklearn-incremental": _sklearn("decomposition:IncrementalPCA", "pca", settings={"batch_size": 10**9}),
+    "statsmodels": Adapter(
+        STATSMODELS,
+        "multivariate.pca.PCA",
+        "pca",
+        _here("statsmodels_adapter.py:pca"),
+        conventions=_statsmodels,
+    ),
+    "opencv": Adapter(OPENCV, "PCACompute2", "pca", _here("opencv_adapter.py:pca")),
+    "faiss": Adapter(FAISS, "PCAMatrix", "pca", _here("faiss_adapter.py:PCA")),
+    "mlxtend-pca": Adapter(MLXTEND, "PrincipalComponentAnalysis", "pca", _here("mlxtend_adapter.py:pca")),
+    "mlxtend-lda": Adapter(MLXTEND, "LinearDiscriminantAnalysis", "lda", _here("mlxtend_adapter.py:lda")),
+    "torch": Adapter(TORCH, "pca_lowrank", "pca", _here("torch_adapter.py:pca")),
+    # Beyond 500 rows or columns, its default solver is approximate by design.
+    "dask-ml": Adapter(
+        DASK, "PCA, on three chunks", "pca", _here("dask_ml_adapter.py:PCA"), settings={"svd_solver": "full"}
+    ),
+    "spark": Adapter(SPARK, "PCA, on three partitions", "pca", _here("spark_adapter.py:pca")),
+    "r-prcomp": _r("prcomp", "prcomp"),
+    "r-princomp": _r("princomp", "princomp"),
+    "r-cmdscale": _r("cmdscale of Euclidean distances", "cmdscale"),
+    "r-lda": _r("MASS::lda", "lda", "lda"),
+    "octave": Adapter(
+        OCTAVE, "pca", "pca", command=("octave", "--no-gui", "--quiet", "--norc", _here("octave_adapter.m"))
+    ),
+    "ml-pca": Adapter(ML_PCA, "PCA", "pca", command=("node", _here("ml_pca_adapter.js"))),
+}
+
+GROUPS = {
+    "sklearn": ["sklearn-pca", "sklearn-lda"],
+    "mlxtend": ["mlxtend-pca", "mlxtend-lda"],
+    "r": ["r-prcomp", "r-princomp", "r-cmdscale", "r-lda"],
+}
