@@ -1,7 +1,7 @@
 """Sorts failures by cause: the earliest wrong output, with the changes to the case that cure it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from subspec.diagnosis import Diagnosis, diagnose
 from subspec.examiner import Examiner
@@ -194,15 +194,30 @@ class Inquiry:
         return self._unexplained(rest)
 
     def _same(self, old: Cause, new: Cause) -> bool:
+        """Whether two causes are one fault in two guises. A known failure excuses less readily."""
         if old.diagnosis.mistake and new.diagnosis.mistake:
-            return old.diagnosis.mistake == new.diagnosis.mistake
-        specific = [
-            {n for n in cause.cures if self.changes[n].simplifies and not self.changes[n].resizes}
-            for cause in (old, new)
-        ]
-        if old.known and new.output not in self.cones[old.output]:
-            return False
-        return bool(specific[0]) and specific[0] == specific[1]
+            return old.diagnosis.mistake == new.diagnosis.mistake and (
+                not old.known or self._nested(old, new)
+            )
+        if old.known and old.diagnosis.mistake and not old.diagnosis.match:
+            further = [trial for trial, root in old.failures if root == old.output]
+            old.diagnosis = replace(
+                old.diagnosis,
+                match=diagnose(self.examiner, old.witness, old.output, old.cures, further).match,
+            )
+        match, traits = old.diagnosis.match, [self.changes[name] for name in old.cures]
+        applies = all(change.apply(new.witness.case) for change in traits)
+        if match and applies and match.spoils(self.examiner, new.witness, new.output):
+            return True
+        related = new.output in self.cones[old.output] or old.output in self.cones[new.output]
+        shared = [self.changes[name] for name in set(old.cures) & set(new.cures)]
+        if old.known:
+            return related and bool(shared) and self._nested(old, new)
+        return any(change.specific or (related and not change.resizes and change.advice) for change in shared)
+
+    @staticmethod
+    def _nested(old: Cause, new: Cause) -> bool:
+        return any({*s.cures} <= {*new.cures} or {*new.cures} <= {*s.cures} for s in old.signatures)
 
     def _simplified(self, trial: Trial, root: str) -> Trial:
         """Without every trait that the failure can do without."""
@@ -217,7 +232,7 @@ class Inquiry:
     ) -> Trial:
         """The failing clause and the traits behind it are pinned, or it could drift to another fault."""
         hazards = trial.fit.hazards()
-        traits = [change for change in cures if change.simplifies and not change.resizes]
+        traits = [change for change in cures if change.specific]
 
         def attempt_for(failures: list[Judgement]) -> Callable[[Case], Trial | None]:
             clauses = {(failure.clause, failure.output) for failure in failures}

@@ -1,14 +1,13 @@
 """Names a mistake only on evidence: a known wrong formula gives the same numbers, or a change cures it."""
 
-import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from subspec.examiner import Examiner
-from subspec.matching import Evidence, matching_mistake
-from subspec.properties.conventions import Several, Tolerance
+from subspec.matching import Evidence, Match, matching_mistake
+from subspec.properties.conventions import Conventions, Several, Tolerance
 from subspec.properties.method import Trial
 from subspec.properties.traits import REFUSABLE
 
@@ -25,18 +24,21 @@ class Diagnosis:
     """Equal for two failures with the same mistake."""
     text: str | None = None
     pitfall: str | None = None
+    match: Match | None = None
 
 
 def diagnose(
     examiner: Examiner, witness: Trial, root: str, cures: list[str], further: Sequence[Trial]
 ) -> Diagnosis:
     changes = [change for change in examiner.method.changes if change.name in cures]
+    if any(change.specific for change in changes):
+        changes = [change for change in changes if change.simplifies]
     with np.errstate(all="ignore"):
         found = next(_named(examiner, witness, root, cures, _telling(witness, root, further)), None)
     conditions = ", or once ".join(change.cure for change in changes)
     passes = [f"Passes once {conditions}."] * bool(changes)
     if found:
-        return Diagnosis(found.mistake, " ".join([found.text or "", *passes]), found.pitfall)
+        return Diagnosis(found.mistake, " ".join([found.text or "", *passes]), found.pitfall, found.match)
     advice = [change.advice for change in sorted(changes, key=lambda c: c.resizes) if change.advice][:1]
     return Diagnosis(text=" ".join([*passes, *advice]) or None)
 
@@ -59,16 +61,16 @@ def _named(
     yield from _misshapen(examiner, witness, root)
     evidence = [found for trial in (witness, *further) if (found := Evidence.of(trial, root))]
     if len(evidence) > 1:
-        if match := matching_mistake(examiner, evidence, cures):
-            mistake, amount = match
-            text = " ".join(inspect.cleandoc(mistake.__doc__ or "").split()).format(amount=amount)
-            if not mistake.noisy:
-                yield Diagnosis(mistake.__name__, text, mistake.pitfall)
+        match = matching_mistake(examiner, evidence, cures)
+        if match and not match.guess.mistake.noisy:
+            yield _described(match)
         yield from _other_convention(examiner, [witness, *further], root)
         yield from _rounded(evidence)
         yield from _factor(evidence)
         if match:
-            yield Diagnosis(mistake.__name__, text, mistake.pitfall)
+            yield _described(match)
+        if not any(change.specific for change in examiner.method.changes if change.name in cures):
+            yield from _within_tolerance(examiner, [witness, *further], root)
     elif any(problem.kind == "refused" for problem in witness.fit.result.problems.values()):
         traits = [
             name for name, holds in REFUSABLE.items() if all(holds(t.case) for t in (witness, *further))
@@ -85,7 +87,7 @@ def _misshapen(examiner: Examiner, witness: Trial, root: str) -> Iterator[Diagno
         expected = tuple(witness.fit.sizes[letter] for letter in letters)
         if shape == expected[::-1]:
             yield Diagnosis(f"transposed {root}", f"{root} is transposed. Give it as {'×'.join(letters)}.")
-        elif shape == tuple(size for size in expected if size > 1):
+        elif len(shape) < len(expected) and np.prod(shape) == np.prod(expected):
             yield Diagnosis("squeezed", f"{root} loses an axis of length one. Keep it {'×'.join(letters)}.")
         elif (
             dict(zip(letters, shape, strict=False)).get("k", 0) > witness.case.k and not witness.case.fraction
@@ -93,18 +95,35 @@ def _misshapen(examiner: Examiner, witness: Trial, root: str) -> Iterator[Diagno
             yield Diagnosis("not cut", f"{root} holds more than k components. Keep the first k.")
 
 
-def _other_convention(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
-    def right_under(conventions: dict[str, object]) -> bool:
-        again = (examiner.judge(trial.case, trial.fit.result, conventions) for trial in trials)
-        return all({j.measure.passed for j in t.judgements if j.output == root} == {True} for t in again)
+def _described(match: Match) -> Diagnosis:
+    mistake = match.guess.mistake
+    text = " ".join((mistake.__doc__ or "").split()).format(amount=match.amount)
+    return Diagnosis(mistake.__name__, text, mistake.pitfall, match)
 
+
+def _right_under(examiner: Examiner, trials: list[Trial], root: str, conventions: Conventions) -> bool:
+    again = (examiner.judge(trial.case, trial.fit.result, conventions) for trial in trials)
+    return all({j.measure.passed for j in trial.judgements if j.output == root} == {True} for trial in again)
+
+
+def _within_tolerance(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
+    """A weak clue, which names no mistake."""
+    for tolerance in (1e-12, 1e-9, 1e-6, 1e-4) if "tolerance" in examiner.conventions else ():
+        if _right_under(examiner, trials, root, {"tolerance": tolerance}):
+            text = f"The errors are small: those shown pass with --declare tolerance={tolerance:g}."
+            yield Diagnosis(
+                text=f"{text} If the solver is iterative, let it converge, or declare its tolerance."
+            )
+
+
+def _other_convention(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
     for convention in examiner.method.choices:
         name, held = convention.name, examiner.conventions[convention.name]
         if isinstance(convention, Several | Tolerance) or name == "precision":
             continue
         for choice in (choice for choice in convention.choices if choice != held and choice != "free"):
             combinations = [{}] if convention.detected else examiner.combinations()
-            if any(right_under({**others, name: choice}) for others in combinations):
+            if any(_right_under(examiner, trials, root, {**others, name: choice}) for others in combinations):
                 if name in examiner.declared:
                     text = (
                         f"It follows {name}={choice}, but {name}={held} is declared. Change one or the other."

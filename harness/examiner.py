@@ -132,13 +132,19 @@ class Examiner:
         if "precision" not in self.declared and any(array.dtype.char in "efF" for array in arrays):
             self.conventions["precision"] = "float32"
 
-        def misfit(conventions: Conventions) -> int:
-            return sum(len(self.judge(case, result, conventions).failures) for case, result in results)
+        def misfit(conventions: Conventions) -> list[float]:
+            """By output, so that an early one counts for more than all those that follow from it."""
+            failures = [f for case, result in results for f in self.judge(case, result, conventions).failures]
+            sizes = [(failure.output, math.log(min(failure.measure.ratio, 1e99))) for failure in failures]
+            return [
+                round(sum(size for output, size in sizes if output == name), 3)
+                for name in self.method.outputs
+            ]
 
-        best: tuple[float, Conventions] = (math.inf, {})
+        best: tuple[list[float], Conventions] = ([math.inf], {})
         for combination in self.combinations():
             best = min(best, (misfit(combination), combination), key=lambda pair: pair[0])
-            if best[0] == 0:
+            if not any(best[0]):
                 break
         self.conventions |= best[1]
         for name, choice in best[1].items():

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from subspec.examiner import Examiner
+from subspec.properties.case import Result
 from subspec.properties.conventions import Conventions
 from subspec.properties.measure import Array
 from subspec.properties.method import Method, Trial
@@ -36,9 +37,10 @@ class Evidence:
         return cls(trial, output, got, right, _distance(got, right), max(ratios))
 
     def matches(self, guess: Array | None) -> bool:
-        return (
-            _distance(self.got, guess) <= self.error * max(CLOSE, min(0.25, 8 / self.ratio))
-            and self.error > 0
+        # Two results far smaller than the right one are not alike for that.
+        scale = min(self.error, np.abs(self.got).max()) if self.got.dtype.kind == "f" else self.error
+        return bool(
+            self.error > 0 and _distance(self.got, guess) <= scale * max(CLOSE, 8 / max(self.ratio, 32))
         )
 
 
@@ -110,9 +112,21 @@ class _Guess:
         return count
 
 
-def matching_mistake(
-    examiner: Examiner, evidence: list[Evidence], cures: list[str]
-) -> tuple[type[Textbook], float | None] | None:
+@dataclass(frozen=True)
+class Match:
+    guess: _Guess
+    amount: float | None
+
+    def spoils(self, examiner: Examiner, trial: Trial, output: str) -> bool:
+        """Whether this mistake alone would get that output wrong too."""
+        with np.errstate(all="ignore"):
+            made = {name: self.guess.output(trial, name, self.amount) for name in examiner.plan.outputs}
+        outputs = {name: value for name, value in made.items() if value is not None}
+        failures = examiner.judge(trial.case, Result(outputs), self.guess.conventions).failures
+        return any(failure.output == output for failure in failures) if outputs else output == "fit"
+
+
+def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[str]) -> Match | None:
     textbook = examiner.method.textbook()
     if textbook is None:
         return None
@@ -120,7 +134,7 @@ def matching_mistake(
     exact = [mistake for mistake in textbook.mistakes() if not mistake.noisy]
     # A wrong formula spoils the probes too, so the conventions read from them may be wrong.
     for others in ({}, *list(examiner.combinations())[1:]):
-        found: list[tuple[int, int, bool, int, type[Textbook], float | None]] = []
+        found: list[tuple[int, int, bool, int, Match]] = []
         for mistake in exact:
             guess = _Guess(examiner.method, mistake, {**examiner.conventions, **others})
             if others and mistake.parameter is not None:
@@ -129,13 +143,15 @@ def matching_mistake(
             if clearest.matches(guess.output(clearest.trial, clearest.output, amount)):
                 agree = [e.matches(guess.output(e.trial, e.output, amount)) for e in evidence]
                 if sum(agree) >= needed and (support := guess.support(clearest, amount)) >= 0:
-                    found.append((sum(agree), support, amount is None, -len(found), mistake, amount))
+                    found.append((sum(agree), support, amount is None, -len(found), Match(guess, amount)))
         if found:
-            return max(found)[-2:]
+            return max(found)[-1]
     noisy = (m for m in textbook.mistakes() if m.noisy and (m.noisy == "offset") == ("offset" in cures))
     for mistake in noisy:
-        if _errs_alike(examiner, _Guess(examiner.method, mistake, examiner.conventions), evidence[1]):
-            return mistake, None
+        guess = _Guess(examiner.method, mistake, examiner.conventions)
+        # Rounding is relative, so no change of scale cures it.
+        if not {"tiny-scale", "huge-scale"} & set(cures) and _errs_alike(examiner, guess, evidence[1]):
+            return Match(guess, None)
     return None
 
 

@@ -234,8 +234,24 @@ class Run:
         layout = self.script["layout"]
         dense = layout == "sparse" and name not in ("X", "new")
         passed = laid_out(given, "C" if dense else layout, self.script["writeable"])
+        if name == "X" and call in ("fit", "fit_transform"):
+            passed = self.recycled(passed)
         self.passed.append((name, call or "the function", passed, given))
         return passed
+
+    def recycled(self, data: Any) -> Any:
+        """The array of the earlier fit, overwritten as a caller's loop would: a cache by identity then shows."""
+        old = next((passed for name, _, passed, _ in self.passed if name == "earlier X"), None)
+        if not (
+            isinstance(old, np.ndarray)
+            and old.flags.writeable
+            and old.dtype == data.dtype
+            and old.shape == data.shape
+        ):
+            return data
+        self.passed = [entry for entry in self.passed if entry[2] is not old]
+        old[...] = data
+        return old
 
     def take(self, step: dict[str, Any]) -> None:
         if "construct" in step:

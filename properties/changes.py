@@ -32,6 +32,11 @@ class Change:
     symptom_of: str | None = None
     """An exception that this change cures is explained by a fault in that output."""
 
+    @property
+    def specific(self) -> bool:
+        """Whether curing a failure shows that the trait is needed, with no luck in it."""
+        return self.simplifies and not self.resizes
+
 
 def change(cure: str, advice: str = "", **traits: Any) -> Callable[[Edit], Change]:
     return lambda edit: Change(edit.__name__.replace("_", "-"), edit, cure, advice, **traits)
@@ -161,7 +166,7 @@ def many_columns(case: Case) -> Case | None:
     return case.keeping_columns(slice(FEW_COLUMNS)) if case.d > FEW_COLUMNS else None
 
 
-@change("the data has mean zero", "Subtract the training mean.", simplifies=False)
+@change("the data has mean zero", simplifies=False)
 def mean(case: Case) -> Case | None:
     centre = case.X.mean(axis=0, dtype=float)
     if case.X.dtype.kind != "f" or np.abs(centre).max() * 1024 <= spreads(case).max():

@@ -1,6 +1,7 @@
 """Exact rational arithmetic on the floats of a case, and eigenproblems to 50 digits."""
 
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -27,11 +28,17 @@ def product(A: Array) -> Array:
     return scatter
 
 
-def precise(A: Array) -> Any:
+@cache
+def _context() -> Any:
     import mpmath
 
     context = mpmath.mp.clone()
     context.dps = DIGITS
+    return context
+
+
+def precise(A: Array) -> Any:
+    context = _context()
     return context.matrix([[context.mpf(v.numerator) / v.denominator for v in row] for row in A])
 
 

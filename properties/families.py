@@ -79,7 +79,7 @@ def rounded(case: Case, low: int, high: int, dtype: type = float) -> Case:
 
 
 def with_offset(draw: Draw, case: Case) -> Case:
-    digits = draw.variant(3, 2, 2.5, 3.5) if draw.single else draw.variant(8, 4, 9, 6, 3, 7, 5)
+    digits = draw.choice(3.5, 2, 3, 4) if draw.single else draw.variant(8, 4, 9, 6, 3, 7, 5)
     offset = 10.0**digits * spreads(case).max() * draw.rng.uniform(0.5, 1, case.d)
     return case.mapped(lambda rows: rows + offset * draw.choice(1, 1, -1))
 
@@ -103,8 +103,11 @@ def with_constant_column(draw: Draw, case: Case) -> Case:
 
 
 def companion(case: Case, larger: bool) -> Case:
-    """Other valid data for the same k, with another mean, spread and axes, and if `larger` another shape."""
-    X, y = case.X.astype(float)[::-1, ::-1], None if case.y is None else case.y[::-1]
+    """Other valid data for the same k, with other means, axes and class sizes, and if `larger` another shape."""
+    X, y = case.X.astype(float)[::-1, ::-1], case.y
+    if y is not None:
+        labels, index = np.unique(y[::-1], return_inverse=True)
+        y = np.roll(labels, 1)[index]
     spread = 2.0 ** np.ceil(np.log2(spreads(case).max() or 1))
     X = X * (2 + np.arange(case.d) % 2) + spread
     if larger:
@@ -142,7 +145,8 @@ def shared_families(plain: Builder) -> Sequence[Family]:
     def single(draw: Draw) -> Case:
         draw.single = True
         case = plain(draw)
-        case = draw.choice(case, case, with_offset(draw, case), with_scale(draw, case, draw.choice(-1, 1)))
+        scaled = with_scale(draw, case, draw.choice(-1, 1))
+        case = draw.variant(case, with_offset(draw, case), scaled, with_offset(draw, case))
         return case.with_rows(case.rows.astype(np.float32))
 
     return (
@@ -158,5 +162,5 @@ def shared_families(plain: Builder) -> Sequence[Family]:
         Family("huge scale", "robust", lambda draw: with_scale(draw, plain(draw), 1)),
         Family("mixed units", "robust", lambda draw: with_units(draw, plain(draw))),
         Family("constant column", "robust", lambda draw: with_constant_column(draw, plain(draw))),
-        Family("float32", "robust", single),
+        Family("float32", "robust", single, 2),
     )

@@ -29,15 +29,24 @@ def resolvable(bound: Any, quantity: Any) -> Any:
 
 
 class Measure:
-    """Errors against bounds, entry by entry. An entry too coarse for what it `resolves` is left out."""
+    """Errors against bounds, entry by entry. An entry too coarse for what it `resolves` is left out.
+
+    With `can_fail`, the bound holds however coarse it is, so an entry beyond it is kept.
+    """
 
     __slots__ = ("decided", "ratio")
 
-    def __init__(self, error: Array | float, bound: Array | float, resolves: Array | float = math.inf):
+    def __init__(
+        self,
+        error: Array | float,
+        bound: Array | float,
+        resolves: Array | float = math.inf,
+        can_fail: bool = False,
+    ):
         ratios = np.abs(error) / (bound + _TINY)
         if resolves is not math.inf:
             ratios, sharp = np.broadcast_arrays(ratios, resolvable(bound, resolves))
-            ratios = ratios[sharp]
+            ratios = ratios[sharp | (ratios > THRESHOLD) if can_fail else sharp]
         worst = float(ratios.max()) if ratios.size else 0.0
         self.decided: bool = ratios.size > 0
         self.ratio: float = math.inf if math.isnan(worst) else worst

@@ -59,14 +59,21 @@ def subspace(fit: PcaFit) -> Measure | None:
     return Measure(outside(fit.truth.axes[:r], fit.basis), bound, resolves=1.0)
 
 
+def _spectrum(fit: PcaFit, got: Array) -> Measure:
+    """Weyl's bound holds even where an offset leaves no component resolved."""
+    resolves = math.inf if fit.resolved else 0.0
+    return Measure(got - fit.truth.variances[: len(got)], fit.variance_bound, resolves, can_fail=True)
+
+
 @checks("pca.variance-eigenvalue", of="explained_variance")
 def variances(fit: PcaFit) -> Measure:
-    got = fit.outputs["explained_variance"] / fit.variance_unit
-    return Measure(got - fit.truth.variances[: len(got)], fit.variance_bound)
+    return _spectrum(fit, fit.outputs["explained_variance"] / fit.variance_unit)
 
 
 @checks("pca.order", of="explained_variance")
-def order(fit: PcaFit) -> Measure:
+def order(fit: PcaFit) -> Measure | None:
+    if not fit.resolved:
+        return None
     got = fit.outputs["explained_variance"] / fit.variance_unit
     return Measure(np.maximum(got[1:] - got[:-1], 0), fit.variance_bound)
 
@@ -74,7 +81,7 @@ def order(fit: PcaFit) -> Measure:
 @checks("pca.svd", of="singular_values")
 def singular_values(fit: PcaFit) -> Measure:
     got = fit.outputs["singular_values"] / fit.unit
-    return Measure(got * np.abs(got) / (fit.case.n - 1) - fit.truth.variances[: len(got)], fit.variance_bound)
+    return _spectrum(fit, got * np.abs(got) / (fit.case.n - 1))
 
 
 @checks("pca.explained-variance", of="explained_variance_ratio")

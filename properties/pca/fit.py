@@ -192,6 +192,9 @@ class PcaFit(Fit):
             return False
         if name in INVERSES:
             return self.resolved == self.case.k and self.conventions["centred"] == "yes"
+        if name in ("explained_variance", "singular_values") and not self.resolved:
+            value = np.asarray(self.result.outputs[name])
+            return value.dtype.kind == "f" and bool(np.isfinite(value).all())
         return self.resolved > 0 or name == "mean"
 
     @cached_property
