@@ -37,6 +37,10 @@ class Cause:
     def cures(self) -> list[str]:
         return self.signatures[0].cures
 
+    def absorb(self, twin: "Cause") -> None:
+        self.signatures = [*self.signatures, *twin.signatures]
+        self.failures += twin.failures
+
 
 class Inquiry:
     def __init__(self, examiner: Examiner):
@@ -47,23 +51,17 @@ class Inquiry:
         self.causes: list[Cause] = []
         self._after: dict[tuple[Case, str], Trial | None] = {}
 
-    def replay(self, known: Known, case: Case) -> bool:
-        """Whether a known failure still fails. Only then does it excuse anything."""
-        trial = next(iter(list(self.examiner.trials([case]))), None)
-        if (
-            trial
-            and known.signatures[0].output in self.cones
-            and self.wrong(trial, known.signatures[0].output)
-        ):
-            signatures = [
-                s for s in known.signatures if s.output in self.cones and {*s.cures} <= {*self.changes}
-            ]
-            cause = Cause(trial, signatures or [Signature(known.signatures[0].output, [])], known=known)
-            cause.diagnosis = Diagnosis(known.mistake, known.diagnosis)
-            cause.failures.append((trial, cause.output))
-            self.causes.append(cause)
-            return True
-        return False
+    def is_fixed(self, known: Known, case: Case) -> bool:
+        """Replays a known failure. Unless it passes now, it joins the causes, and excuses its own kind."""
+        signatures = [s for s in known.signatures if s.output in self.cones and {*s.cures} <= {*self.changes}]
+        trials = list(self.examiner.trials([case])) if signatures and self.examiner.can_take(case) else []
+        if trials and self.wrong(trials[0], signatures[0].output):
+            failure = (trials[0], signatures[0].output)
+            self.causes.append(
+                Cause(trials[0], signatures, Diagnosis(known.mistake, known.diagnosis), known, [failure])
+            )
+            return False
+        return not self.examiner.target.worn()
 
     def sort(self, failing: Iterable[Trial]) -> list[Cause]:
         queue = sorted(((trial, root) for trial in failing for root in self.roots(trial)), key=self._promise)
@@ -86,12 +84,12 @@ class Inquiry:
     def wrong(self, trial: Trial, output: str) -> list[Judgement]:
         return [failure for failure in trial.failures if failure.output in self.cones[output]]
 
-    def _promise(self, failure: tuple[Trial, str]) -> tuple[int, bool, bool, int]:
-        """Early outputs explain late ones, and a clear failure on plain small data shrinks best."""
+    def _promise(self, failure: tuple[Trial, str]) -> tuple[bool, int, bool, bool, int]:
+        """Numbers say more than exceptions, early outputs explain late ones, and clear failures shrink best."""
         trial, root = failure
         robust = any(f.name == trial.case.family and f.level == "robust" for f in self.method.families)
         faint = max(f.measure.ratio for f in trial.failures if f.output == root) < THRESHOLD**2
-        return self.order.index(root), faint, robust, max(trial.case.X.size, 70)
+        return _raised(trial, root), self.order.index(root), faint, robust, max(trial.case.X.size, 70)
 
     def after(self, change: Change, trial: Trial) -> Trial | None:
         """None if the case lacks the trait."""
@@ -114,11 +112,13 @@ class Inquiry:
         for cause in self.causes if causes is None else causes:
             others = [other for other in self.causes if other is not cause]
             for signature in cause.signatures:
+                if signature.output == "fit" and not signature.cures and not _raised(trial, root):
+                    continue
                 if root in self.cones[signature.output] and self._all_cure(
                     signature.cures, trial, root, others
                 ):
                     return cause
-            if any(f.output == root and f.clause == "model.completes" for f in trial.failures):
+            if _raised(trial, root):
                 symptoms = [c.name for c in self.method.changes if c.symptom_of == cause.output]
                 if any(
                     self._all_cure([name], trial, root, self.causes, "model.completes") for name in symptoms
@@ -172,10 +172,15 @@ class Inquiry:
         rest = self._unexplained(rest)
         further = [plain, *(other for other, output in cause.failures if output == root)]
         cause.diagnosis = diagnose(self.examiner, confirmed, root, names, further)
-        if twin := next((other for other in self.causes[:-1] if self._same(other, cause)), None):
-            self.causes.pop()
-            twin.signatures += cause.signatures
-            twin.failures += cause.failures
+        for place, old in enumerate(self.causes[:-1]):
+            if self._same(old, cause):
+                self.causes.pop()
+                old.absorb(cause)
+                break
+            if not old.known and not old.diagnosis.mistake and self._same(cause, old):
+                self.causes[place] = self.causes.pop()
+                cause.absorb(old)
+                break
         return rest
 
     def _cures_too(self, change: Change, witness: Trial, root: str) -> bool:
@@ -190,11 +195,13 @@ class Inquiry:
         self, owner: Cause, alias: Cause, failure: tuple[Trial, str], rest: list[tuple[Trial, str]]
     ) -> list[tuple[Trial, str]]:
         owner.failures.append(failure)
-        owner.signatures += alias.signatures
+        owner.absorb(alias)
         return self._unexplained(rest)
 
     def _same(self, old: Cause, new: Cause) -> bool:
         """Whether two causes are one fault in two guises. A known failure excuses less readily."""
+        if self.method.separable and new.output not in self.cones[old.output]:
+            return False
         if old.diagnosis.mistake and new.diagnosis.mistake:
             return old.diagnosis.mistake == new.diagnosis.mistake and (
                 not old.known or self._nested(old, new)
@@ -300,3 +307,7 @@ class Inquiry:
                     break
             else:
                 cause.reproducible = self.examiner.spent
+
+
+def _raised(trial: Trial, output: str) -> bool:
+    return any(failure.output == output and failure.clause == "model.completes" for failure in trial.failures)

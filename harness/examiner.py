@@ -8,12 +8,12 @@ from typing import Any
 
 from subspec.errors import UsageError, unknown
 from subspec.properties.case import Case, Level, Problem, Result
-from subspec.properties.conventions import Conventions
+from subspec.properties.conventions import Convention, Conventions
 from subspec.properties.fit import Output
 from subspec.properties.method import Feature, Method, Trial
-from subspec.script import require_parameters
+from subspec.script import Inspection, require_parameters
 from subspec.subject import Subject
-from subspec.target import Plan, Target
+from subspec.target import Description, Plan, Target
 
 AHEAD_SECONDS, AHEAD_CASES = 0.3, 256
 """How much work the target is handed in advance."""
@@ -21,6 +21,8 @@ AHEAD_SECONDS, AHEAD_CASES = 0.3, 256
 
 class Examiner:
     def __init__(self, subject: Subject, target: Target, method: Method, level: Level):
+        target.select(method)
+        method = _narrowed(method, subject, target.description)
         self.subject, self.target, self.method, self.level = subject, target, method, level
         self.deadline = math.inf
         self.declared = _parsed(method, {**target.description.conventions, **subject.declared})
@@ -131,7 +133,10 @@ class Examiner:
         arrays = [array for _, result in results for array in result.outputs.values()]
         if "precision" not in self.declared and any(array.dtype.char in "efF" for array in arrays):
             self.conventions["precision"] = "float32"
+        for group in self._groups():
+            self._detect_among(group, results)
 
+    def _detect_among(self, group: list[Convention], results: Sequence[tuple[Case, Result]]) -> None:
         def misfit(conventions: Conventions) -> list[float]:
             """By output, so that an early one counts for more than all those that follow from it."""
             failures = [f for case, result in results for f in self.judge(case, result, conventions).failures]
@@ -142,7 +147,7 @@ class Examiner:
             ]
 
         best: tuple[list[float], Conventions] = ([math.inf], {})
-        for combination in self.combinations():
+        for combination in _combinations(group):
             best = min(best, (misfit(combination), combination), key=lambda pair: pair[0])
             if not any(best[0]):
                 break
@@ -151,10 +156,13 @@ class Examiner:
             if any(misfit({name: c}) > best[0] for c in self.method.conventions[name].choices if c != choice):
                 self.detected.append(name)
 
-    def combinations(self) -> Iterator[Conventions]:
+    def _groups(self) -> list[list[Convention]]:
+        """The conventions that must be detected together."""
         free = [c for c in self.method.conventions.values() if c.detected and c.name not in self.declared]
-        for choices in itertools.product(*(convention.choices for convention in free)):
-            yield {convention.name: choice for convention, choice in zip(free, choices, strict=True)}
+        return [[convention] for convention in free] if self.method.separable and free else [free]
+
+    def combinations(self) -> Iterator[Conventions]:
+        return (combination for group in self._groups() for combination in _combinations(group))
 
     def feature_probes(self) -> list[tuple[Feature, Sequence[Case]]]:
         probes = [(f, f.probes()) for f in self.method.features if f.name not in self.declared]
@@ -165,6 +173,24 @@ class Examiner:
         if feature.shown_by(trials):
             self.conventions[feature.name] = "yes"
             self.detected.append(feature.name)
+
+
+def _combinations(group: list[Convention]) -> Iterator[Conventions]:
+    for choices in itertools.product(*(convention.choices for convention in group)):
+        yield {convention.name: choice for convention, choice in zip(group, choices, strict=True)}
+
+
+def _narrowed(method: Method, subject: Subject, description: Description) -> Method:
+    if description.kind != "module":
+        return method
+    members = {
+        function: {name: required and name not in subject.settings for name, required in parameters.items()}
+        for function, parameters in description.members.items()
+    }
+    try:
+        return method.for_module(members, description.calls if isinstance(description, Inspection) else {})
+    except ValueError as error:
+        raise UsageError(f"cannot judge {subject.name}: {error}") from None
 
 
 def _has_inputs(output: Output, case: Case) -> bool:

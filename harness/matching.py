@@ -74,7 +74,7 @@ class _Guess:
             value = value(
                 *(inputs[a] if a in inputs else self._made(model, a, inputs) for a in output.arguments)
             )
-        return np.asarray(value)
+        return np.asarray(value[output.part] if isinstance(output.part, int) else value)
 
     def amount(self, evidence: Evidence) -> float | None:
         """The parameter that fits one case best, by the secant method. The other cases then test it."""
@@ -123,7 +123,11 @@ class Match:
             made = {name: self.guess.output(trial, name, self.amount) for name in examiner.plan.outputs}
         outputs = {name: value for name, value in made.items() if value is not None}
         failures = examiner.judge(trial.case, Result(outputs), self.guess.conventions).failures
-        return any(failure.output == output for failure in failures) if outputs else output == "fit"
+        return (
+            any(failure.output == output for failure in failures)
+            if outputs
+            else output in ("fit", "fit_scores")
+        )
 
 
 def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[str]) -> Match | None:
@@ -133,7 +137,10 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
     clearest, needed = max(evidence, key=lambda e: (e.trial.case.d > 1, e.ratio)), max(2, len(evidence) - 1)
     exact = [mistake for mistake in textbook.mistakes() if not mistake.noisy]
     # A wrong formula spoils the probes too, so the conventions read from them may be wrong.
-    for others in ({}, *list(examiner.combinations())[1:]):
+    for others in (
+        {},
+        *(c for c in examiner.combinations() if not c.items() <= examiner.conventions.items()),
+    ):
         found: list[tuple[int, int, bool, int, Match]] = []
         for mistake in exact:
             guess = _Guess(examiner.method, mistake, {**examiner.conventions, **others})

@@ -11,14 +11,19 @@ from subspec import worker
 from subspec.child import Child
 from subspec.errors import UsageError
 from subspec.properties.case import Case, Result
-from subspec.script import compile_script, read_reply
+from subspec.script import Inspection, compile_script, read_reply
 from subspec.target import LEAST_LOADING_TIME, ChildTarget, Description, Plan, Target
 
-# Run by name, the worker's folder would come first on the path, and shadow the target's own modules.
-LAUNCH = (
-    "import sys; del sys.path[:sys.path[0] == '']; import runpy;"
-    "runpy.run_path(sys.argv.pop(1), None, '__main__')"
-)
+# By its path, as the other interpreter may lack subspec. The working folder must not shadow what it imports.
+LAUNCH = """
+import sys
+del sys.path[: sys.path[0] == ""]
+import importlib.util
+specification = importlib.util.spec_from_file_location("subspec_worker", sys.argv.pop(1))
+worker = sys.modules["subspec_worker"] = importlib.util.module_from_spec(specification)
+specification.loader.exec_module(worker)
+worker.main()
+"""
 QUIET = {
     # Threads only slow small cases down.
     "OPENBLAS_NUM_THREADS": "1",
@@ -43,7 +48,7 @@ class PythonTarget(ChildTarget):
         greeting = child.receive(max(self.timeout, LEAST_LOADING_TIME))
         if "unusable" in greeting:
             raise ValueError(greeting["unusable"])
-        return Description(**greeting)
+        return Inspection(**greeting)
 
     def request(self, plan: Plan, case: Case) -> Iterable[Any]:
         return worker.pack(compile_script(self.description, plan, case))
@@ -54,18 +59,20 @@ class PythonTarget(ChildTarget):
 
 class LiveTarget(Target):
     def __init__(self, target: object, settings: Mapping[str, Any]):
-        self._worker = worker.Worker(target, dict(settings))
+        self._implementation = worker.Implementation(target, dict(settings))
 
     @cached_property
     def description(self) -> Description:
         try:
-            return Description(**self._worker.describe())
+            return Inspection(**self._implementation.describe())
         except Exception as error:
-            raise UsageError(f"cannot run {self._worker.target!r}: {worker.problem(error)[1]}") from error
+            raise UsageError(
+                f"cannot run {self._implementation.target!r}: {worker.problem(error)[1]}"
+            ) from error
 
     def run(
         self, plan: Plan, cases: Iterable[Case], wanted: Callable[[Case], bool]
     ) -> Iterator[tuple[Case, Result]]:
         for case in filter(wanted, cases):
-            reply = self._worker.run(compile_script(self.description, plan, case))
+            reply = worker.run(self._implementation, compile_script(self.description, plan, case))
             yield case, read_reply(self.description, reply)

@@ -78,9 +78,11 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
     probes = examiner.probe()
     tally, inquiry, search = Tally(examiner), Inquiry(examiner), Search(examiner, options.seed, options.cases)
     examiner.deadline, search_end = end, _share(end, 1 / SEARCH_SHARE)
+    search.probe_features()
+    known = [entry for entry in options.known if (entry.target, entry.method) == (subject.name, method.name)]
+    fixed = [entry for entry in known if inquiry.is_fixed(entry, restored(entry.case, examiner.method))]
     trials: Iterable[Trial]
     if options.given:
-        search.probe_features()
         trials = examiner.trials(options.given.cases(examiner))
     else:
         trials = (trial for part in (probes, search.trials(options.large)) for trial in part)
@@ -91,12 +93,10 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
         options.progress(f"{subject.name}: {tally.cases} cases, {len(tally.failing)} failing")
     examiner.deadline = end
     proved: dict[str, str] = {}
-    if target.description.kind == "module" and not options.given:
+    if target.description.kind == "module" and not options.given and not subject.command:
         from subspec.symbolic import prove_functions
 
         proved = prove_functions(examiner, tally, options.timeout)
-    known = [entry for entry in options.known if (entry.target, entry.method) == (subject.name, method.name)]
-    fixed = [entry for entry in known if not inquiry.replay(entry, restored(entry.case, method))]
     options.progress(f"{subject.name}: shrinking")
     findings = [finding_for(inquiry, cause) for cause in inquiry.sort(tally.failing)]
     findings.sort(key=lambda finding: (finding.known, finding.level))

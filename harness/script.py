@@ -1,7 +1,8 @@
 """Compiles a case to the worker's steps, and reads the worker's reply."""
 
-from collections.abc import Iterator, Mapping
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, groupby, pairwise
 from typing import Any
 
 from subspec.errors import UsageError
@@ -14,12 +15,22 @@ SPARE_ENTRIES = 1 << 22
 """An output may hold this many numbers, plus four times those of its input."""
 
 
+@dataclass(frozen=True)
+class Inspection(Description):
+    """What can be seen of Python code, beyond what a process says of itself."""
+
+    calls: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each function of a module, the others that it reaches."""
+    construction: Mapping[str, Any] = field(default_factory=dict)
+    """How the worker builds an estimator."""
+
+
 def compile_script(description: Description, plan: Plan, case: Case) -> dict[str, Any]:
     inputs = plan.method.inputs(case)
     if description.kind == "function":
         steps = [_function_step(description.members[""], inputs)]
     elif description.kind == "module":
-        steps = list(_output_steps(plan, "target"))
+        steps = list(_module_steps(plan))
     else:
         steps = list(_estimator_steps(description, plan, case, inputs))
     limit = SPARE_ENTRIES + 4 * case.X.size
@@ -35,7 +46,7 @@ def compile_script(description: Description, plan: Plan, case: Case) -> dict[str
 def read_reply(description: Description, reply: Mapping[str, Any]) -> Result:
     problems = {name: Problem(*problem) for name, problem in reply["problems"].items()}
     unstable = reply["unstable"] if description.kind == "estimator" else None
-    return Result(reply["outputs"], problems, reply["written"], unstable)
+    return Result(reply["outputs"], problems, reply["written"], unstable, reply["replaced"])
 
 
 def _function_step(parameters: Mapping[str, bool], inputs: Mapping[str, Any]) -> Step:
@@ -61,6 +72,15 @@ def require_parameters(
     for name, required in parameters.items():
         if required and name not in (*inputs, *settings, "n_components"):
             raise UsageError(f"the function requires {name!r}, but a case gives only {', '.join(inputs)}")
+
+
+def _module_steps(plan: Plan) -> Iterator[Step]:
+    """One call of each function, however many outputs it gives."""
+    for _, group in groupby(plan.method.outputs.values(), lambda output: output.member):
+        outputs = list(group)
+        if any(output.name in plan.outputs for output in outputs):
+            parts = {output.name: output.part for output in outputs if output.part is not None}
+            yield {**_step(outputs[0], "target"), "parts": parts}
 
 
 def _estimator_steps(

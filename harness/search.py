@@ -33,7 +33,6 @@ class Search:
         """Every family once, then the sizes, then the bulk: a run cut short keeps its breadth."""
         ordinary = self._families(optional=False)
         first = min(self.count, sum(family.weight for family in ordinary))
-        self.probe_features()
         yield from self._judged(self._fixed(ordinary, first, 0))
         optional = self._families(optional=True)
         yield from self._judged(self._fixed(optional, sum(family.weight for family in optional), 0))

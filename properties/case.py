@@ -90,3 +90,5 @@ class Result:
     """The inputs that a call changed, with the call. None where that cannot be observed."""
     unstable: list[str] | None = None
     """The outputs that later calls changed. None for a stateless implementation."""
+    replaced: bool = False
+    """Whether fit returned a new model in place of changing its own."""

@@ -27,6 +27,8 @@ class Output:
     longer: bool = False
     """Whether an estimator may give more than k components."""
     labels: bool = False
+    part: int | str | None = None
+    """Where one call gives several outputs: this one's place in the tuple, or its attribute."""
 
 
 class Fit(ABC):

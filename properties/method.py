@@ -67,7 +67,7 @@ class Method(ABC):
     Fit: ClassVar[type[Fit]]
     checks: ClassVar[Sequence[Check]]
     choices: ClassVar[Sequence[Convention]]
-    families: ClassVar[Sequence[Family]]
+    families: Sequence[Family]
     changes: ClassVar[Sequence[Change]]
     features: ClassVar[Sequence[Feature]] = ()
     ladders: ClassVar[Mapping[str, Sequence[Builder]]] = {}
@@ -75,7 +75,9 @@ class Method(ABC):
     supervised: ClassVar[bool] = False
     option_names: ClassVar[Sequence[str]] = ()
     """What a case may hold under `options`."""
-    default_cases: ClassVar[int] = 720
+    separable: ClassVar[bool] = False
+    """Whether the outputs come from separate functions, each with its own faults and conventions."""
+    default_cases = 720
 
     @abstractmethod
     def probes(self) -> Sequence[Case]:
@@ -88,6 +90,16 @@ class Method(ABC):
     def textbook(self) -> "type[Textbook] | None":
         """The plain implementation whose subclasses are the known mistakes."""
         return None
+
+    def for_module(
+        self, members: Mapping[str, Mapping[str, bool]], calls: Mapping[str, Sequence[str]]
+    ) -> "Method":
+        """The method as it bears on a module with these functions. ValueError if they cannot be judged."""
+        return self
+
+    def arguments(self, trial: Trial, output: str) -> dict[str, Any]:
+        """What a finding shows in place of the case, where the output takes less than all of it."""
+        return {}
 
     def inputs(self, case: Case) -> dict[str, Any]:
         """What a function may take, by parameter name, and what `Output.arguments` refer to."""

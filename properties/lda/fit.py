@@ -92,12 +92,15 @@ class LdaFit(Fit):
         tolerance = self.conventions["rank-tolerance"]
         return self.truth.regular and (not tolerance or 4 * tolerance**2 * self.equilibrated[0] < 1)
 
+    @property
+    def ambiguous(self) -> bool:
+        """With a constant column Sw is singular: only those who drop such columns have one right model."""
+        return not self.truth.varying.all() and self.conventions["drops-constant-columns"] == "no"
+
     @cached_property
     def resolved(self) -> int:
         truth = self.truth
-        # With a constant column Sw is singular: only those who drop such columns have one right answer.
-        ambiguous = not truth.varying.all() and self.conventions["drops-constant-columns"] == "no"
-        if ambiguous or not self.within_rank_tolerance:
+        if self.ambiguous or not self.within_rank_tolerance:
             return 0
         values = truth.values[: self.case.k]
         kept = values > 2 * self.conventions["rank-tolerance"] ** 2 * values[0]
@@ -176,6 +179,8 @@ class LdaFit(Fit):
         return bound
 
     def defines(self, name: str) -> bool:
+        if name == "probabilities" and self.ambiguous:
+            return False
         if name in DECISIONS:
             return self.within_rank_tolerance and bool(resolvable(self.equilibrated[1], 1))
         return self.resolved > 0 or name in ("classes", "means")

@@ -103,16 +103,6 @@ class RatioIsPadded(PCA):
         )
 
 
-class HugeScaleOverflows(PCA):
-    """Normalises by the Frobenius norm of the scatter, whose fourth powers overflow."""
-
-    def axes(self, Y):
-        scatter, Vt = super().axes(Y)
-        with np.errstate(all="ignore"):
-            norm = max(np.sqrt(np.sum(scatter**2)), 1)
-            return scatter / norm * norm, Vt
-
-
 class HugeValuesAreClipped(PCA):
     """Clips the data to ±1e15, to keep out infinities."""
 

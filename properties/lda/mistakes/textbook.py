@@ -22,6 +22,8 @@ class TextbookLda(Textbook):
     def fit(self, X: Any, y: Any) -> Self:
         self.X = X = np.asarray(X, float)
         self.n, self.d = X.shape
+        if (X[0] == X).all(axis=0).any():
+            raise ValueError("a column is constant, so Sw is singular")
         self.classes_, self.sizes = np.unique(y, return_counts=True)
         self.groups = [X[y == label] for label in self.classes_]
         self.means_ = np.array([self.class_mean(group) for group in self.groups])

@@ -1,0 +1,41 @@
+"""Runs scripts of steps on a Python implementation. It knows no method.
+
+This package stands alone: any Python from 3.8 with NumPy can run it, so it imports nothing of subspec's.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any
+
+from .frames import pack, unpack
+from .loading import Implementation, load
+from .steps import problem, run
+
+__all__ = ["Implementation", "load", "main", "pack", "problem", "run", "unpack"]
+
+
+def main() -> None:
+    # The protocol moves to private descriptors, out of reach of the target's print and input.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def send(message: Any) -> None:
+        replies.writelines(pack(message))
+        replies.flush()
+
+    target, settings = json.loads(sys.argv.pop())
+    sys.path.insert(0, os.getcwd())
+    sys.dont_write_bytecode = True  # Leaves no __pycache__ in the user's folder.
+    try:
+        implementation = Implementation(load(target), settings)
+        send(implementation.describe())
+    except (Exception, SystemExit) as error:
+        send({"unusable": problem(error)[1]})
+        return
+    for script in iter(lambda: unpack(requests), None):
+        send(run(implementation, script))
+    os._exit(0)  # A library's lingering threads must not keep the process alive.
