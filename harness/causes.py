@@ -85,7 +85,7 @@ class Inquiry:
         return [failure for failure in trial.failures if failure.output in self.cones[output]]
 
     def _promise(self, failure: tuple[Trial, str]) -> tuple[bool, int, bool, bool, int]:
-        """Numbers say more than exceptions, early outputs explain late ones, and clear failures shrink best."""
+        """Numbers say more than exceptions, early outputs explain late ones, and clear ones shrink best."""
         trial, root = failure
         robust = any(f.name == trial.case.family and f.level == "robust" for f in self.method.families)
         faint = max(f.measure.ratio for f in trial.failures if f.output == root) < THRESHOLD**2

@@ -181,16 +181,20 @@ def _combinations(group: list[Convention]) -> Iterator[Conventions]:
 
 
 def _narrowed(method: Method, subject: Subject, description: Description) -> Method:
-    if description.kind != "module":
-        return method
-    members = {
-        function: {name: required and name not in subject.settings for name, required in parameters.items()}
-        for function, parameters in description.members.items()
-    }
+    """The method as it bears on this implementation and its settings."""
+    settings, takes = subject.settings, description.members.get("__init__", description.members.get("", {}))
     try:
+        if description.kind != "module":
+            if fixed := {"n_components", "k"}.intersection(settings):
+                raise ValueError(f"each case chooses {min(fixed)}, so it cannot be set")
+            return method.under(settings, lambda option: option in takes or "**" in takes)
+        members = {
+            function: {name: required and name not in settings for name, required in parameters.items()}
+            for function, parameters in description.members.items()
+        }
         return method.for_module(members, description.calls if isinstance(description, Inspection) else {})
     except ValueError as error:
-        raise UsageError(f"cannot judge {subject.name}: {error}") from None
+        raise UsageError(f"cannot judge {subject.name} as {method.name}: {error}") from None
 
 
 def _has_inputs(output: Output, case: Case) -> bool:

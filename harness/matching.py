@@ -70,7 +70,7 @@ class _Guess:
     def _made(self, model: Any, name: str, inputs: dict[str, Any]) -> Array:
         output = self.method.outputs[name]
         value = getattr(model, output.member or f"{name}_")
-        if output.arguments:
+        if output.arguments is not None:
             value = value(
                 *(inputs[a] if a in inputs else self._made(model, a, inputs) for a in output.arguments)
             )

@@ -103,7 +103,7 @@ def with_constant_column(draw: Draw, case: Case) -> Case:
 
 
 def companion(case: Case, larger: bool) -> Case:
-    """Other valid data for the same k, with other means, axes and class sizes, and if `larger` another shape."""
+    """Valid data for the same k, with other means, axes and class sizes, and if `larger` another shape."""
     X, y = case.X.astype(float)[::-1, ::-1], case.y
     if y is not None:
         labels, index = np.unique(y[::-1], return_inverse=True)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -70,7 +71,7 @@ class Method(ABC):
     families: Sequence[Family]
     changes: ClassVar[Sequence[Change]]
     features: ClassVar[Sequence[Feature]] = ()
-    ladders: ClassVar[Mapping[str, Sequence[Builder]]] = {}
+    ladders: Mapping[str, Sequence[Builder]] = MappingProxyType({})
     """Ever larger cases, climbed while the implementation stays quick."""
     supervised: ClassVar[bool] = False
     option_names: ClassVar[Sequence[str]] = ()
@@ -96,6 +97,16 @@ class Method(ABC):
     ) -> "Method":
         """The method as it bears on a module with these functions. ValueError if they cannot be judged."""
         return self
+
+    def under(self, settings: Mapping[str, Any], takes: Callable[[str], bool]) -> "Method":
+        """For one implementation, whose settings may fix options. ValueError if it cannot be judged."""
+        return self
+
+    def checked_options(self, options: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Those of a stored case. ValueError if they are not this method's."""
+        if strange := set(options) - set(self.option_names):
+            raise ValueError(f"{self.name} has no option {min(strange)!r}")
+        return options
 
     def arguments(self, trial: Trial, output: str) -> dict[str, Any]:
         """What a finding shows in place of the case, where the output takes less than all of it."""
@@ -147,7 +158,10 @@ class Method(ABC):
         if name == "input":
             return {name, "fit_scores"}
         if name in ("fit", "state"):
-            return {name, *(o.name for o in self.outputs.values() if name == "fit" or o.arguments)}
+            return {
+                name,
+                *(o.name for o in self.outputs.values() if name == "fit" or o.arguments is not None),
+            }
         spoiled = {name}
         for output in self.outputs.values():
             if spoiled.intersection(output.after):

@@ -116,9 +116,13 @@ class Implementation:
         settable = (
             list(model.get_params()) if self.start != "keywords" and hasattr(model, "set_params") else None
         )
+        members = {name: parameters(getattr(model, name)) for name in names}
         return {
             "kind": "estimator",
-            "members": {name: parameters(getattr(model, name)) for name in names},
+            "members": {
+                **members,
+                "__init__": self.parameters if self.start == "keywords" else {"**": False},
+            },
             "construction": {"start": self.start, "count": self.count, "parameters": settable},
         }
 

@@ -123,7 +123,7 @@ class Run:
         return passed
 
     def recycled(self, data: Any) -> Any:
-        """The array of the earlier fit, overwritten as a caller's loop would: a cache by identity then shows."""
+        """The earlier fit's array, overwritten as a caller's loop would: a cache by identity shows."""
         old = next((passed for name, _, passed, _ in self.passed if name == "earlier X"), None)
         if not (
             isinstance(old, np.ndarray)
@@ -151,7 +151,7 @@ class Run:
                 return
             keywords = {key: self.argument(name, member) for key, name in step.get("keywords", {}).items()}
             settings = self.implementation.settings if step["model"] == "target" else {}
-            value = value(*[self.argument(name, member) for name in names], **keywords, **settings)
+            value = value(*[self.argument(name, member) for name in names], **{**keywords, **settings})
         if step.get("spread"):
             self.spread(value)
         elif step.get("aside") and "output" in step:
