@@ -5,16 +5,27 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from subspec.api import check
+    from subspec.conformance import conformance_test
     from subspec.errors import Refused, UsageError
     from subspec.report import Report
 
-__all__ = ["Refused", "Report", "UsageError", "check"]
+__all__ = ["Refused", "Report", "UsageError", "check", "conformance_test"]
 
-_HOMES = {"check": "api", "Refused": "errors", "UsageError": "errors", "Report": "report"}
+_HOMES = {
+    "check": "api",
+    "conformance_test": "conformance",
+    "Refused": "errors",
+    "UsageError": "errors",
+    "Report": "report",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Names load on first use, so that `--help` and an idle pytest plug-in do not import NumPy."""
+    """Names load on first use, so that `--help` does not import NumPy and `check` does not import pytest."""
     if name not in _HOMES:
         raise AttributeError(f"module 'subspec' has no attribute {name!r}")
     return getattr(importlib.import_module(f"subspec.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

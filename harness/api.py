@@ -1,10 +1,12 @@
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from subspec.gate import Gate
 from subspec.given import given
 from subspec.properties.case import Level
 from subspec.report import Report
-from subspec.run import DEFAULT_TIMEOUT, Options, judge_all
+from subspec.settings import Effort
 from subspec.subject import Subject
 
 
@@ -14,20 +16,26 @@ def check(
     method: str | None = None,
     settings: Mapping[str, Any] | None = None,
     declare: Mapping[str, Any] | None = None,
-    level: Level = "robust",
-    seed: int = 0,
+    level: Level | None = None,
+    seed: int | None = None,
     cases: int | None = None,
     budget: float | None = None,
     case: Any = None,
-    large: bool = False,
+    large: bool | None = None,
     command: str | None = None,
     python: str | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
+    name: str | None = None,
+    baseline: str | Path | None = None,
+    update_baseline: bool = False,
+    isolated: bool = False,
 ) -> Report:
-    """Judge an implementation, as `subspec check` does. Raises UsageError where that would exit with 2.
+    """Judge an implementation, as `subspec check` does. Raises UsageError if nothing could be run.
 
-    A target given by name runs in a child process, and a live object in this one.
+    A target given by name runs in a child process, and a live object in this one. What is left at None
+    comes from the project's settings, unless the run is `isolated`. `name` picks an entry there, or stands
+    for the target in reports and baselines.
     """
-    subject = Subject(target, method, settings or {}, declare or {}, command, python)
-    options = Options(level, seed, cases, budget, timeout, large, None if case is None else given(case))
-    return judge_all([subject], options)
+    gate = Gate(Effort(level, seed, cases, budget, timeout, large), baseline, isolated)
+    asked = Subject(target, method, settings or {}, declare or {}, command, python, name)
+    return gate.judge(gate.jobs(asked, None if case is None else given(case)), update_baseline)

@@ -1,16 +1,19 @@
 """Cases as they are stored, and the checks on the way back in."""
 
+import math
+import numbers
 from typing import Any
 
 import numpy as np
 
-from subspec.errors import UsageError
+from subspec.errors import UsageError, unknown
 from subspec.properties.case import Case
 from subspec.properties.measure import Array
 from subspec.properties.method import Method
 from subspec.report import SavedCase
 
 MOST_ENTRIES = 10**8
+DTYPES = ("float64", "float32", *(f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)))
 
 
 def saved(case: Case) -> SavedCase:
@@ -37,10 +40,9 @@ def saved(case: Case) -> SavedCase:
 
 
 def restored(stored: SavedCase, method: Method) -> Case:
-    X = matrix("X", stored.X, stored.dtype)
-    case = own_case(method, X, stored.y, stored.k)
-    new, Z = (None if rows is None else matrix(name, rows, dtype, 1) for name, rows, dtype in
-              (("new", stored.new, stored.dtype), ("Z", stored.Z, "float64")))  # fmt: skip
+    case = own_case(method, _in_dtype("X", stored.X, stored.dtype, 2), stored.y, stored.k)
+    new = case.new if stored.new is None else _in_dtype("new", stored.new, stored.dtype, 1)
+    Z = case.Z if stored.Z is None else _in_dtype("Z", stored.Z, "float64", 1)
     for name, array, columns in ("new", new, case.d), ("Z", Z, case.k):
         if array is not None and array.shape[1] != columns:
             raise UsageError(f"{name} has {array.shape[1]} columns, not {columns}")
@@ -51,10 +53,10 @@ def restored(stored: SavedCase, method: Method) -> Case:
     if strange := set(stored.options) - set(method.option_names):
         raise UsageError(f"{method.name} has no option {min(strange)!r}")
     return case.but(
-        new=case.new if new is None else new,
-        Z=case.Z if Z is None else Z,
-        earlier=stored.earlier and restored(stored.earlier, method),
-        other=stored.other and restored(stored.other, method),
+        new=new,
+        Z=Z,
+        earlier=_companion("earlier", stored.earlier, method),
+        other=_companion("other", stored.other, method),
         entry=stored.entry,
         layout=stored.layout,
         writeable=stored.writeable,
@@ -64,39 +66,112 @@ def restored(stored: SavedCase, method: Method) -> Case:
     )
 
 
-def matrix(name: str, values: Any, dtype: str | None = None, least_rows: int = 2) -> Array:
+def _companion(name: str, stored: SavedCase | None, method: Method) -> Case | None:
+    if stored is None:
+        return None
+    if stored.earlier or stored.other:
+        raise UsageError(f"{name} cannot have an earlier or other fit of its own")
     try:
-        array = np.asarray(values, dtype)
-        if array.dtype.kind in "Ob" or (array.dtype.kind == "f" and array.dtype.itemsize not in (4, 8)):
-            array = array.astype(float)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise UsageError(f"{name} is not a matrix of numbers: {error}") from None
-    if array.dtype.kind not in "fiu":
-        raise UsageError(f"{name} must hold real numbers, not {array.dtype}")
+        return restored(stored, method)
+    except UsageError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
+def _in_dtype(name: str, rows: Any, dtype: str, least_rows: int) -> Array:
+    if dtype not in DTYPES:
+        raise unknown("dtype", dtype, DTYPES)
+    array = matrix(name, rows, least_rows)
+    with np.errstate(all="ignore"):
+        cast = array.astype(dtype)
+    if (lost := ~np.isfinite(cast) if cast.dtype.kind == "f" else cast != array).any():
+        row, column = np.argwhere(lost)[0]
+        raise UsageError(f"{name}[{row}, {column}] is {array[row, column]}, which {dtype} cannot hold")
+    return cast
+
+
+def require_size(name: str, shape: tuple[int, ...]) -> None:
+    if math.prod(shape) > MOST_ENTRIES:
+        raise UsageError(f"{name} has {math.prod(shape):,} entries, and the limit is {MOST_ENTRIES:,}")
+
+
+def _array(name: str, values: Any) -> Array:
+    """Keeps what NumPy would drop or turn into text: a mask as None, and mixed items as they are."""
+    if np.ma.is_masked(values):
+        return np.array(values.tolist(), object)
+    if getattr(getattr(values, "dtype", None), "names", None) and np.ndim(values) == 1:
+        return np.array(values.tolist(), object)
+    try:
+        array = np.asarray(values)
+    except (TypeError, ValueError, RuntimeError) as error:
+        rows = values if isinstance(values, list | tuple) else []
+        sizes = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in rows]
+        if uneven := [row for row, size in enumerate(sizes) if size != sizes[0]]:
+            why = f"row {uneven[0]} has length {sizes[uneven[0]]}, and row 0 has length {sizes[0]}"
+            raise UsageError(f"{name} is no matrix: {why}") from None
+        raise UsageError(f"{name} is no array: {error}") from None
+    return (
+        np.array(values, object) if array.dtype.kind in "US" and isinstance(values, list | tuple) else array
+    )
+
+
+def matrix(name: str, values: Any, least_rows: int = 2) -> Array:
+    """From an array, nested lists or a data frame."""
+    require_size(name, getattr(values, "shape", ()))
+    array = _array(name, values)
     if array.ndim != 2 or len(array) < least_rows or not array.size:
+        hint = ". For one column, use reshape(-1, 1)" * (array.ndim == 1 and array.size > 1)
         raise UsageError(
-            f"{name} must have a sample in each of {least_rows} or more rows, but has shape {array.shape}"
+            f"{name} needs a sample in each of {least_rows} or more rows, but has shape {array.shape}{hint}"
         )
-    if array.size > MOST_ENTRIES:
-        raise UsageError(f"{name} has {array.size:,} entries, and the limit is {MOST_ENTRIES:,}")
-    if not np.isfinite(array).all():
-        row, column = np.argwhere(~np.isfinite(array))[0]
-        raise UsageError(f"{name}[{row}, {column}] is {array[row, column]}, and every entry must be finite")
-    return array.astype(array.dtype.newbyteorder("="), copy=False)
+    require_size(name, array.shape)
+    titles = list(getattr(values, "columns", getattr(getattr(values, "dtype", None), "names", None) or ()))
+
+    def complaint(wrong: Array, rule: str) -> UsageError:
+        row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+        title = f" (column {titles[column]!r})" if titles else ""
+        value = array[row : row + 1, column].tolist()[0]
+        return UsageError(f"{name}[{row}, {column}]{title} is {value!r:.60}, and every entry must be {rule}")
+
+    if array.dtype.kind == "O":
+        if (wrong := ~np.frompyfunc(_is_real, 1, 1)(array).astype(bool)).any():
+            raise complaint(wrong, "a real number")
+    elif array.dtype.kind not in "fiub":
+        raise complaint(np.ones((1, 1), bool), f"a real number, not of dtype {array.dtype}")
+    dtype = array.dtype.name if array.dtype.name in DTYPES else "float64"
+    with np.errstate(all="ignore"):
+        real = array.astype(dtype, copy=False)
+    if not np.isfinite(real).all():
+        raise complaint(~np.isfinite(real), "finite")
+    return real
+
+
+def _is_real(item: Any) -> bool:
+    if not isinstance(item, numbers.Number | np.bool_) or isinstance(item, complex | np.complexfloating):
+        return False
+    try:
+        float(item)  # type: ignore[arg-type]
+    except (OverflowError, TypeError, ValueError):
+        return False
+    return True
 
 
 def _labels(values: Any, n: int) -> Array:
     if values is None:
         raise UsageError("this method needs labels y beside X")
-    y = np.asarray(values)
-    y = np.array(y.tolist()) if y.dtype.kind == "O" else y
+    y = _array("y", values)
     if y.shape not in ((n,), (n, 1)):
         raise UsageError(f"y must have one label for each of the {n} rows of X, but has shape {y.shape}")
-    if missing := [
-        row for row, label in enumerate(np.ravel(values).tolist()) if label is None or label != label
-    ]:
-        raise UsageError(f"y[{missing[0]}] is missing, and every row needs a label")
-    return y.ravel()
+    labels = y.ravel().tolist()
+    labels = [each.decode(errors="backslashreplace") if isinstance(each, bytes) else each for each in labels]
+    for row, label in enumerate(labels):
+        if not isinstance(label, str) and not (_is_real(label) and math.isfinite(label)):
+            raise UsageError(f"y[{row}] is {label!r:.60}, and every row needs a number or text as its label")
+        if isinstance(label, str) != isinstance(labels[0], str):
+            raise UsageError(
+                f"y[{row}] is {label!r:.60} and y[0] is {labels[0]!r:.60}: use numbers or text, not both"
+            )
+    plain = np.array(labels)
+    return plain.astype(float) if plain.dtype.kind == "O" else plain
 
 
 def own_case(method: Method, X: Array, y: Any, k: int | None) -> Case:

@@ -1,0 +1,36 @@
+"""`subspec pin`."""
+
+from argparse import Namespace
+from typing import Any
+
+from subspec.cli.check import add_subject_options, own_faults_as_errors, subject_of
+
+
+def add_commands(commands: Any) -> None:
+    parser = commands.add_parser("pin", help="write a target and its conventions into the settings")
+    parser.set_defaults(run=_pin)
+    add_subject_options(parser)
+    parser.add_argument("--name", metavar="NAME", help="for the entry, in commands, reports and the baseline")
+
+
+def _pin(arguments: Namespace) -> int:
+    from subspec.gate import hyphenated
+    from subspec.pinning import pin
+    from subspec.settings import Effort
+    from subspec.wording import printable
+
+    with own_faults_as_errors():
+        file, pins = pin(subject_of(arguments, arguments.name), Effort(timeout=arguments.timeout))
+    for each in pins:
+        before = hyphenated(each.earlier.declare) if each.earlier else {}
+        lines = [f"Pinned {each.entry.subject.name} as {each.entry.method} in {file.path}"]
+        for name, value in each.entry.declare.items():
+            lines.append(
+                f"  {name} = {value}" + f" (was {before.get(name)})" * (before.get(name, value) != value)
+            )
+        if not each.sound:
+            lines.append(
+                "  It fails on the probes that these were read from. Check it, and pin again once fixed."
+            )
+        print(printable("\n".join(lines)))
+    return 0
