@@ -1,16 +1,14 @@
 """Which cases a run tries, in which order, and when it stops."""
 
 import itertools
-import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import Any
 
+from subspec.drawing import drawing
 from subspec.examiner import Examiner
 from subspec.properties.case import Case
-from subspec.properties.families import Family, Recipe
-from subspec.properties.method import Method, Trial
+from subspec.properties.families import Family, Recipe, recipe_from
+from subspec.properties.method import Trial
 
 FIXED_SHARE = 0.8
 """Of the cases, these go round the families in turn. Hypothesis draws the rest."""
@@ -31,6 +29,7 @@ class Search:
 
     def trials(self, large: bool) -> Iterator[Trial]:
         """Every family once, then the sizes, then the bulk: a run cut short keeps its breadth."""
+        drawing(self.seed, 0)
         ordinary = self._families(optional=False)
         first = min(self.count, sum(family.weight for family in ordinary))
         yield from self._judged(self._fixed(ordinary, first, 0))
@@ -92,8 +91,9 @@ class Search:
         return self._expanded(itertools.islice(fixed_recipes(families, first_round), count))
 
     def _drawn(self, families: Sequence[Family], count: int) -> Iterator[Case]:
-        if count > 0 and not self._skips(""):
-            yield from self._expanded(drawn_recipes(self.method, tuple(families), count, self.seed))
+        return self._expanded(
+            itertools.islice(drawn_recipes(families, self.seed), 0 if self._skips("") else count)
+        )
 
     def _ladders(self) -> Iterator[Trial]:
         precision = self.examiner.conventions["precision"]
@@ -119,36 +119,9 @@ def fixed_recipes(families: Sequence[Family], first_round: int = 0) -> Iterator[
                     yield Recipe(family.name, turn, (20 + 37 * turn) % 100, 0)
 
 
-@cache
-def drawn_recipes(method: Method, families: tuple[Family, ...], count: int, seed: int) -> list[Recipe]:
-    import hypothesis
-    from hypothesis import configuration, strategies
-
-    recipes: list[Recipe] = []
-    batch = 16
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=count // batch + 2,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(strategies.tuples(*[method.recipes(families)] * batch))
-    def collect(drawn: tuple[Recipe, ...]) -> None:
-        recipes.extend(drawn)
-
-    # Hypothesis writes a folder even with no database.
-    home: Any = configuration.storage_directory(intent_to_write=False)
-    with tempfile.TemporaryDirectory() as scratch:
-        configuration.set_hypothesis_home_dir(scratch)
-        try:
-            collect()
-        finally:
-            configuration.set_hypothesis_home_dir(getattr(home, "path", home))
-    # Equal recipes would give equal cases.
-    return [recipe._replace(seed=recipe.seed + 100 * place) for place, recipe in enumerate(recipes[-count:])]
+def drawn_recipes(families: Sequence[Family], seed: int) -> Iterator[Recipe]:
+    numbers = itertools.chain.from_iterable(drawing(seed, block).result() for block in itertools.count())
+    for place, drawn in enumerate(numbers, 1):
+        recipe = recipe_from(families, drawn)
+        # Hypothesis repeats itself, and equal recipes would give equal cases.
+        yield recipe._replace(seed=recipe.seed + 100 * place)

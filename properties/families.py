@@ -15,8 +15,6 @@ T = TypeVar("T")
 
 
 class Recipe(NamedTuple):
-    """Small integers only: Hypothesis draws those alike in every installation."""
-
     family: str
     turn: int
     """Steps through the family's variants, so that none depends on luck."""
@@ -64,6 +62,10 @@ class Family:
     weight: int = 1
     needs: str | None = None
     """A feature that the implementation must have."""
+
+
+def recipe_from(families: Sequence[Family], numbers: Sequence[int]) -> Recipe:
+    return Recipe(families[numbers[0] % len(families)].name, *numbers[1:])
 
 
 def moved(draw: Draw, case: Case) -> Case:

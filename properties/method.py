@@ -14,7 +14,7 @@ import numpy as np
 from subspec.properties.case import Case, Level, Result
 from subspec.properties.changes import Change
 from subspec.properties.conventions import Convention, Conventions
-from subspec.properties.families import Builder, Draw, Family, Recipe, companion
+from subspec.properties.families import Builder, Draw, Family, Recipe, companion, recipe_from
 from subspec.properties.fit import Check, Fit, Output
 from subspec.properties.measure import Measure
 from subspec.properties.rules import RULES
@@ -213,18 +213,15 @@ class Method(ABC):
     def families_for(self, level: Level, features: Iterable[str | None] = (None,)) -> list[Family]:
         return [f for f in self.families if f.needs in features and level in ("robust", f.level)]
 
-    def recipes(self, families: Sequence[Family]) -> "SearchStrategy[Recipe]":
-        from hypothesis import strategies as st
-
-        small = st.integers(0, 99)
-        return st.builds(Recipe, st.sampled_from([family.name for family in families]), small, small, small)
-
     def cases(self, *families: str, level: Level = "robust") -> "SearchStrategy[Case]":
         """A Hypothesis strategy for the named families, or for all those of the level."""
+        from subspec.properties.recipes import NUMBERS
+
         known = {family.name: family for family in self.families}
         if unknown := set(families) - set(known):
             raise ValueError(f"no family {min(unknown)!r}. Choose from: {', '.join(known)}")
-        return self.recipes([known[name] for name in families] or self.families_for(level)).map(self.expand)
+        chosen = [known[name] for name in families] or self.families_for(level)
+        return NUMBERS.map(lambda numbers: self.expand(recipe_from(chosen, numbers)))
 
 
 def method_names() -> list[str]:
