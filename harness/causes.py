@@ -145,11 +145,19 @@ class Inquiry:
         return all(cure not in signature.cures for signature in cause.signatures)
 
     def _unexplained(self, queue: list[tuple[Trial, str]]) -> list[tuple[Trial, str]]:
+        """Cures are tried on one of each group of like failures, but on all that a baseline would excuse."""
         rest: list[tuple[Trial, str]] = []
+        owners: dict[tuple[str, str, str], Cause | None] = {}
         for trial, root in queue:
-            owner = self.owner(trial, root)
+            group = (trial.case.family, root, next(f.clause for f in trial.failures if f.output == root))
+            owner = owners.get(group)
+            if not owner or owner.known or not self._has_traits(trial, owner):
+                owner = owners[group] = self.owner(trial, root)
             (owner.failures if owner else rest).append((trial, root))
         return rest
+
+    def _has_traits(self, trial: Trial, cause: Cause) -> bool:
+        return all(self.changes[name].apply(trial.case) for name in cause.cures)
 
     def _investigate(self, queue: list[tuple[Trial, str]]) -> list[tuple[Trial, str]]:
         (trial, root), rest = queue[0], queue[1:]
@@ -212,9 +220,12 @@ class Inquiry:
                 old.diagnosis,
                 match=diagnose(self.examiner, old.witness, old.output, old.cures, further).match,
             )
-        match, traits = old.diagnosis.match, [self.changes[name] for name in old.cures]
-        applies = all(change.apply(new.witness.case) for change in traits)
-        if match and applies and match.spoils(self.examiner, new.witness, new.output):
+        match = old.diagnosis.match
+        if (
+            match
+            and self._has_traits(new.witness, old)
+            and match.spoils(self.examiner, new.witness, new.output)
+        ):
             return True
         related = new.output in self.cones[old.output] or old.output in self.cones[new.output]
         shared = [self.changes[name] for name in set(old.cures) & set(new.cures)]

@@ -30,6 +30,7 @@ class Examiner:
         self.detected: list[str] = []
         self.plan = Plan(method, ())
         self.call_seconds = 0.0
+        self._unasked: dict[Case, Feature] = {}
 
     @property
     def stateful(self) -> bool:
@@ -42,8 +43,17 @@ class Examiner:
     def trials(
         self, cases: Iterable[Case], wanted: Callable[[Case], bool] = lambda case: True
     ) -> Iterator[Trial]:
-        for case, result in self.target.run(self.plan, cases, wanted):
-            yield self.judge(case, self._with_omissions(case, result))
+        """The probes for features travel ahead of the first cases, so that nobody waits for them."""
+        probes, self._unasked = self._unasked, {}
+        shown: dict[Feature, list[Trial]] = {feature: [] for feature in probes.values()}
+        stream = itertools.chain(probes, cases)
+        for case, result in self.target.run(self.plan, stream, lambda case: case in probes or wanted(case)):
+            if feature := probes.get(case):
+                shown[feature].append(self.judge(case, result, {feature.name: "yes"}))
+                if len(shown[feature]) == list(probes.values()).count(feature):
+                    self._adopt(feature, shown[feature])
+            else:
+                yield self.judge(case, self._with_omissions(case, result))
 
     def trial(self, case: Case) -> Trial | None:
         """None once the time or the patience is spent."""
@@ -87,6 +97,7 @@ class Examiner:
         self.call_seconds = (time.monotonic() - began) / len(cases)
         self.target.window = max(1, min(AHEAD_CASES, int(AHEAD_SECONDS / max(self.call_seconds, 1e-6))))
         self._detect(results)
+        self._unasked = self._feature_probes()
         return [self.judge(case, result) for case, result in results]
 
     def _results(self, cases: Sequence[Case]) -> list[tuple[Case, Result]]:
@@ -164,12 +175,17 @@ class Examiner:
     def combinations(self) -> Iterator[Conventions]:
         return (combination for group in self._groups() for combination in _combinations(group))
 
-    def feature_probes(self) -> list[tuple[Feature, Sequence[Case]]]:
+    def _feature_probes(self) -> dict[Case, Feature]:
         probes = [(f, f.probes()) for f in self.method.features if f.name not in self.declared]
-        return [(feature, cases) for feature, cases in probes if all(map(self.can_take, cases))]
+        return {
+            case: feature
+            for feature, cases in probes
+            if all(map(self.can_take, cases))
+            and (self.level == "robust" or not self.method.hazards(cases[0]))
+            for case in cases
+        }
 
-    def adopt(self, feature: Feature, results: Sequence[tuple[Case, Result]]) -> None:
-        trials = [self.judge(case, result, {feature.name: "yes"}) for case, result in results]
+    def _adopt(self, feature: Feature, trials: Sequence[Trial]) -> None:
         if feature.shown_by(trials):
             self.conventions[feature.name] = "yes"
             self.detected.append(feature.name)

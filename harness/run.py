@@ -78,7 +78,6 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
     probes = examiner.probe()
     tally, inquiry, search = Tally(examiner), Inquiry(examiner), Search(examiner, options.seed, options.cases)
     examiner.deadline, search_end = end, _share(end, 1 / SEARCH_SHARE)
-    search.probe_features()
     known = [entry for entry in options.known if (entry.target, entry.method) == (subject.name, method.name)]
     fixed = [entry for entry in known if inquiry.is_fixed(entry, restored(entry.case, examiner.method))]
     trials: Iterable[Trial]

@@ -1,16 +1,17 @@
 """Which cases a run tries, in which order, and when it stops."""
 
 import itertools
+import math
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from subspec.drawing import drawing
-from subspec.examiner import Examiner
+from subspec.examiner import AHEAD_CASES, Examiner
 from subspec.properties.case import Case
-from subspec.properties.families import Family, Recipe, recipe_from
+from subspec.properties.families import Builder, Family, Recipe, recipe_from
 from subspec.properties.method import Trial
 
-FIXED_SHARE = 0.8
+FIXED_SHARE = 0.85
 """Of the cases, these go round the families in turn. Hypothesis draws the rest."""
 SEARCH_SHARE = 0.4
 """Of the time-outs and crashes that a run sits through. The rest is kept for shrinking."""
@@ -28,20 +29,25 @@ class Search:
         self._run: set[str] = set()
 
     def trials(self, large: bool) -> Iterator[Trial]:
-        """Every family once, then the sizes, then the bulk: a run cut short keeps its breadth."""
+        """Every family, then the sizes, then the bulk: a run cut short keeps its breadth."""
         drawing(self.seed, 0)
         ordinary = self._families(optional=False)
-        first = min(self.count, sum(family.weight for family in ordinary))
-        yield from self._judged(self._fixed(ordinary, first, 0))
+        fixed = max(round(self.count * FIXED_SHARE), min(self.count, _round_of(ordinary)))
+        hurried = math.isfinite(self.examiner.deadline)
+        # Enough cases to keep this process busy while the target loads what its features need.
+        first = min(fixed, _round_of(ordinary) if hurried else AHEAD_CASES)
+        recipes = itertools.islice(fixed_recipes(ordinary), fixed)
+        yield from self._judged(self._expanded(itertools.islice(recipes, first)))
         optional = self._families(optional=True)
-        yield from self._judged(self._fixed(optional, sum(family.weight for family in optional), 0))
-        if self.examiner.level == "robust":
-            yield from self._ladders()
-        families, rest = [*ordinary, *optional], self.count - first
-        fixed = round(rest * FIXED_SHARE)
-        yield from self._judged(
-            itertools.chain(self._fixed(families, fixed, 1), self._drawn(families, rest - fixed))
+        extra = itertools.islice(
+            fixed_recipes(optional), _round_of(optional) * -(-fixed // _round_of(ordinary))
         )
+        yield from self._judged(self._expanded(itertools.islice(extra, _round_of(optional))))
+        if self.examiner.level == "robust":
+            yield from self._ladders(self.method.ladders)
+        families = [*ordinary, *optional]
+        drawn = itertools.islice(drawn_recipes(families, self.seed), self.count - fixed)
+        yield from self._judged(self._expanded(itertools.chain(recipes, extra, drawn)))
         for family in families:
             if family.name not in self._run and self._skips(family.name):
                 self.not_reached.setdefault(family.name, self._skips(family.name))
@@ -49,12 +55,6 @@ class Search:
     def _families(self, optional: bool) -> list[Family]:
         features = [name for name, value in self.examiner.conventions.items() if value == "yes"]
         return self.method.families_for(self.examiner.level, features if optional else [None])
-
-    def probe_features(self) -> None:
-        examiner = self.examiner
-        for feature, probes in examiner.feature_probes():
-            if not examiner.spent and (examiner.level == "robust" or not self.method.hazards(probes[0])):
-                examiner.adopt(feature, list(examiner.target.run(examiner.plan, probes, lambda case: True)))
 
     def _skips(self, family: str) -> str:
         if time.monotonic() > self.examiner.deadline:
@@ -87,17 +87,9 @@ class Search:
                 return
             yield self.method.expand(recipe, self.examiner.conventions["precision"], self.seed)
 
-    def _fixed(self, families: Sequence[Family], count: int, first_round: int) -> Iterator[Case]:
-        return self._expanded(itertools.islice(fixed_recipes(families, first_round), count))
-
-    def _drawn(self, families: Sequence[Family], count: int) -> Iterator[Case]:
-        return self._expanded(
-            itertools.islice(drawn_recipes(families, self.seed), 0 if self._skips("") else count)
-        )
-
-    def _ladders(self) -> Iterator[Trial]:
+    def _ladders(self, ladders: Mapping[str, Sequence[Builder]]) -> Iterator[Trial]:
         precision = self.examiner.conventions["precision"]
-        for name, rungs in self.method.ladders.items():
+        for name, rungs in ladders.items():
             for step, build in enumerate(rungs):
                 case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
                 began = time.monotonic()
@@ -110,8 +102,12 @@ class Search:
                     break
 
 
-def fixed_recipes(families: Sequence[Family], first_round: int = 0) -> Iterator[Recipe]:
-    for round_ in itertools.count(first_round) if families else ():
+def _round_of(families: Sequence[Family]) -> int:
+    return sum(family.weight for family in families)
+
+
+def fixed_recipes(families: Sequence[Family]) -> Iterator[Recipe]:
+    for round_ in itertools.count() if families else ():
         for repeat in range(max(family.weight for family in families)):
             for family in families:
                 if repeat < family.weight:

@@ -28,17 +28,14 @@ class Tally:
         family = trial.case.family
         self.cases += 1
         self.families[family] = None
-        ratios: dict[str, float] = {}
-        for judgement in trial.judgements:
-            ratios[judgement.clause] = max(
-                ratios.get(judgement.clause, 0), min(judgement.measure.ratio, LARGEST)
-            )
+        ratios = {judgement.clause: judgement.measure.ratio for judgement in trial.judgements}
+        ratios |= {failure.clause: min(failure.measure.ratio, LARGEST) for failure in trial.failures}
         if decided := not self._mathematics.isdisjoint(ratios):
             ratios |= {c.clause or "": max(ratios.values()) for c in self._carriers if c.apply(trial.case)}
         self.judged.update(ratios.keys())
         for clause, ratio in ratios.items():
-            margins = self.margins[clause]
-            margins[family] = max(margins.get(family, 0), ratio)
+            if ratio > self.margins[clause].get(family, -1):
+                self.margins[clause][family] = ratio
         if trial.failures:
             self.failing.append(trial)
         elif trial.fit.result.problems:

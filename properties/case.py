@@ -1,7 +1,7 @@
 """A case is complete data: it replays with no seed. A result is what an implementation made of it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
@@ -48,10 +48,13 @@ class Case:
     @property
     def rows(self) -> Array:
         """Training rows, then new rows."""
-        return self.X if self.new is None else np.vstack([self.X, self.new])
+        return self.X if self.new is None else np.concatenate([self.X, self.new])
 
     def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+        # dataclasses.replace would take a tenth of the time spent on building cases.
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
 
     def with_rows(self, rows: Array) -> Self:
         return self.but(X=rows[: self.n], new=None if self.new is None else rows[self.n :])

@@ -72,7 +72,7 @@ def moved(draw: Draw, case: Case) -> Case:
     """A mean that is never zero, and mostly near: offsets widen the bounds and would hide small faults."""
     reach = draw.choice(1, 1, 2, 6) * spreads(case)
     shift = reach * draw.rng.uniform(0.3, 1, case.d) * np.sign(draw.normal(case.d))
-    return case.mapped(lambda rows: rows - case.X.mean(axis=0) + shift)
+    return case.with_rows(case.rows + (shift - case.X.sum(axis=0) / case.n))
 
 
 def rounded(case: Case, low: int, high: int, dtype: type = float) -> Case:

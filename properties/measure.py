@@ -14,6 +14,7 @@ COARSEST = 1 / 16
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23}
 _TINY = 5e-324
+_largest = np.maximum.reduce
 
 
 def growth(eps: float, n: int, d: int) -> float:
@@ -47,7 +48,7 @@ class Measure:
         if resolves is not math.inf:
             ratios, sharp = np.broadcast_arrays(ratios, resolvable(bound, resolves))
             ratios = ratios[sharp | (ratios > THRESHOLD) if can_fail else sharp]
-        worst = float(ratios.max()) if ratios.size else 0.0
+        worst = float(_largest(ratios, None)) if ratios.size else 0.0
         self.decided: bool = ratios.size > 0
         self.ratio: float = math.inf if math.isnan(worst) else worst
 

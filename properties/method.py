@@ -37,14 +37,11 @@ class Trial(NamedTuple):
 
     fit: Fit
     judgements: list[Judgement]
+    failures: list[Judgement]
 
     @property
     def case(self) -> Case:
         return self.fit.case
-
-    @property
-    def failures(self) -> list[Judgement]:
-        return [judgement for judgement in self.judgements if not judgement.measure.passed]
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ class Method(ABC):
     """What a case may hold under `options`."""
     separable: ClassVar[bool] = False
     """Whether the outputs come from separate functions, each with its own faults and conventions."""
-    default_cases = 720
+    default_cases = 620
 
     @abstractmethod
     def probes(self) -> Sequence[Case]:
@@ -192,7 +189,7 @@ class Method(ABC):
                     measure = check.measure(fit)
                     if measure and measure.decided:
                         judgements.append(Judgement(check.clause, subject, measure))
-        return Trial(fit, judgements)
+        return Trial(fit, judgements, [judgement for judgement in judgements if not judgement.measure.passed])
 
     def hazards(self, case: Case) -> set[str]:
         """The traits that make the case robust rather than core."""

@@ -17,8 +17,10 @@ ORDINARY = 2.0**10
 def spreads(case: Case) -> Array:
     """The standard deviation of each column, which is exactly zero for a constant one."""
     shifted = case.X - case.X[0].astype(float)
-    unit = np.abs(shifted).max() or 1.0
-    deviations: Array = (shifted / unit).std(axis=0) * unit
+    unit = max(shifted.max(), -shifted.min()) or 1.0
+    shifted /= unit
+    shifted -= shifted.sum(axis=0) / case.n
+    deviations: Array = np.sqrt(np.einsum("ij,ij->j", shifted, shifted) / case.n) * unit
     return deviations
 
 

@@ -34,7 +34,7 @@ class Lda(Method):
     name = "lda"
     reference = "subspec.reference:LDA"
     supervised = True
-    default_cases = 600
+    default_cases = 540
     Fit = LdaFit
     checks = checks_in(checks)
     changes = tuple(c for c in changes_in(shared_changes, changes) if c is not shared_changes.sparse)
