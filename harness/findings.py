@@ -8,24 +8,31 @@ import numpy as np
 
 from subspec.casefile import saved
 from subspec.causes import Cause, Inquiry
-from subspec.matching import Evidence
-from subspec.properties.measure import THRESHOLD
+from subspec.examiner import Examiner
+from subspec.properties.case import Result
+from subspec.properties.fit import Fit
+from subspec.properties.measure import THRESHOLD, Array
+from subspec.regression import Regression, regression_for
 from subspec.report import Finding
 
 LARGEST_OUTPUT = 2000
 
 
 def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
-    fit, clauses = cause.witness.fit, inquiry.method.clauses
+    examiner, fit, clauses = inquiry.examiner, cause.witness.fit, inquiry.method.clauses
     wrong = inquiry.wrong(cause.witness, cause.output)
     first = min(wrong, key=lambda failure: inquiry.order.index(failure.output))
     carried = [clause for name in cause.cures if (clause := inquiry.changes[name].clause)]
     broken = {failure.clause for trial, root in cause.failures for failure in inquiry.wrong(trial, root)}
-    with np.errstate(all="ignore"):
-        hazards, answers = sorted(fit.hazards()), fit.answers()
-        evidence = Evidence.of(cause.witness, first.output)
     robust_only = {check.clause for check in inquiry.method.checks if check.level == "robust"}
-    measured = evidence and math.isfinite(evidence.ratio)
+    ratio = max(failure.measure.ratio for failure in wrong if failure.output == first.output)
+    with np.errstate(all="ignore"):
+        regression = (
+            Regression() if cause.known else regression_for(examiner, fit, first, cause.diagnosis.text)
+        )
+        hazards, answers = sorted(fit.hazards()), _answers(examiner, fit) | regression.nearest
+        allowed = _error(fit, answers, first.output) * THRESHOLD / ratio
+    arguments = inquiry.method.arguments(cause.witness, first.output)
     return Finding(
         clauses=list(dict.fromkeys([*carried, first.clause, *sorted(broken, key=clauses.index)])),
         level="robust" if hazards or broken <= robust_only else "core",
@@ -34,9 +41,9 @@ def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
         output=first.output,
         note=first.note,
         got=_listed({**fit.result.outputs, **fit.outputs}),
-        right=_listed({name: answers[name] for name in inquiry.examiner.plan.outputs if name in answers}),
-        ratio=evidence.ratio if evidence and measured else None,
-        allowed=evidence.error * THRESHOLD / evidence.ratio if evidence and measured else None,
+        right=_listed({name: answers[name] for name in examiner.plan.outputs if name in answers}),
+        ratio=ratio if math.isfinite(ratio) else None,
+        allowed=allowed if 0 < allowed < math.inf else None,
         hazards=hazards,
         signatures=cause.signatures,
         mistake=cause.diagnosis.mistake,
@@ -47,7 +54,52 @@ def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
         families=list(dict.fromkeys(trial.case.family for trial, _ in cause.failures)),
         known=cause.known is not None,
         reason=cause.known.reason if cause.known else "",
+        call=_call(examiner, first.output),
+        uses=_uses(examiner, fit, first.output),
+        arguments={name: np.asarray(value).tolist() for name, value in arguments.items()},
+        regression_test=regression.source,
     )
+
+
+def _answers(examiner: Examiner, fit: Fit) -> dict[str, Array]:
+    """They take the signs that came back, also from an output that is transposed or has lost an axis."""
+    mended = {}
+    for name in fit.misshapen:
+        value = np.asarray(fit.result.outputs[name])
+        shape = tuple(fit.sizes[letter] for letter in examiner.method.outputs[name].shape)
+        if value.size == math.prod(shape):
+            mended[name] = (value.T if value.shape == shape[::-1] else value).reshape(shape)
+    if mended:
+        fit = type(fit)(fit.case, Result({**fit.result.outputs, **mended}), fit.conventions, fit.exact)
+    return fit.answers()
+
+
+def _error(fit: Fit, answers: Mapping[str, Array], name: str) -> float:
+    """NaN where there is no one right value to be near."""
+    got, right = fit.outputs.get(name), answers.get(name)
+    if got is None or right is None or got.shape != right.shape or not got.size:
+        return math.nan
+    output = next(output for output in fit.OUTPUTS if output.name == name)
+    free = output.labels or ("k" in output.shape and got.ndim > 1 and fit.resolved < fit.case.k)
+    return math.nan if free else float(np.abs(got - right).max())
+
+
+def _call(examiner: Examiner, name: str) -> str:
+    output, description = examiner.method.outputs.get(name), examiner.target.description
+    if output is None or output.member is None or description.kind == "function":
+        return name
+    if name == "scores" and examiner.stateful and "fit_scores" in examiner.plan.outputs:
+        alone = name not in examiner.plan.outputs or "fit" not in description.members
+        output = examiner.method.outputs["fit_scores"] if alone else output
+    call = f"{output.member}" + f"({', '.join(output.arguments or ())})" * (output.arguments is not None)
+    call = call.replace("(scores)", "(transform(X))")
+    return call + {int: f"[{output.part}]", str: f".{output.part}"}.get(type(output.part), "")
+
+
+def _uses(examiner: Examiner, fit: Fit, name: str) -> list[str]:
+    output = examiner.method.outputs.get(name)
+    used = {"input": fit.result.written, "state": ["new"]}.get(name, output and output.arguments)
+    return [array for array in ("new", "Z") if array in (used or ())]
 
 
 def _listed(outputs: Mapping[str, Any]) -> dict[str, Any]:

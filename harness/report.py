@@ -78,6 +78,12 @@ class Finding(Struct):
     families: list[str] = []
     known: bool = False
     reason: str = ""
+    call: str = ""
+    """The attribute or call that gave that output."""
+    uses: list[str] = []
+    """Which of the case's `new` and `Z` bear on the finding."""
+    arguments: dict[str, Any] = {}
+    """What a wrong function was called with, where that is less than the case."""
     regression_test: str = ""
     """Python source that fails while the fault is there, and needs no subspec."""
 
@@ -158,7 +164,18 @@ class Report(Struct):
         return str(self)
 
     def to_json(self) -> str:
-        return msgspec.json.encode(self, enc_hook=repr).decode()
+        try:
+            return msgspec.json.encode(self, enc_hook=repr).decode()
+        except UnicodeEncodeError:  # A file name or a message with bytes that were no UTF-8.
+            return msgspec.json.encode(_encodable(msgspec.to_builtins(self, enc_hook=repr))).decode()
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_encodable(key): _encodable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_encodable(item) for item in value]
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
 def report_of(runs: list[Run], error: str | None = None) -> Report:

@@ -1,0 +1,147 @@
+"""The lines that bring an output and its right value into one frame, as `got` and `right`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from subspec.properties.fit import Fit, leading
+from subspec.properties.measure import Array
+from subspec.regression.freedom import Freedom
+
+
+@dataclass
+class Comparison:
+    needs: list[str]
+    constants: dict[str, Array] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)
+    got: str = ""
+    right: str = ""
+    turned: bool = False
+    """Whether both are the transposes of the output."""
+
+    def _value(self, fit: Fit, expression: str) -> Array:
+        """On what came back. The test's own lines do it, and they hold no text from the target."""
+        names: dict[str, Any] = {"np": np, "Z": fit.case.Z, **fit.outputs, **self.constants}
+        exec("\n".join([*self.lines, f"value = {expression}"]), names)
+        return np.asarray(names["value"])
+
+    def evaluated(self, fit: Fit) -> tuple[Array, Array]:
+        return self._value(fit, self.got), self._value(fit, self.right)
+
+    def nearest(self, fit: Fit, name: str) -> Array | None:
+        """None without ties, where the oracle's own answer is the nearest."""
+        if "group" not in self.constants:
+            return None
+        right = self._value(fit, self.right + " * lengths" * self.got.endswith("/ lengths"))
+        right = right.T if self.turned else right
+        return right if right.shape == fit.outputs[name].shape else None
+
+
+def cut(fit: Fit, name: str, count: int) -> str:
+    """A right implementation may give spare components, and those without variance are free."""
+    output = next(output for output in fit.OUTPUTS if output.name == name)
+    spare = output.longer or (fit.result.unstable is None and output.arguments is None)
+    if "k" not in output.shape or (count == fit.case.k and not spare):
+        return name
+    return f"{name}[{':, ' * output.shape.index('k')}:{count}]"
+
+
+def plain(freedom: Freedom) -> Comparison:
+    fit, name = freedom.fit, freedom.name
+    shape, right = freedom.outputs[name].shape, freedom.right[name]
+    count = fit.outputs[name].shape[shape.index("k")] if "k" in shape else 0
+    right = leading(right, shape.index("k"), count) if count else right
+    comparison = Comparison([name], {"right": right}, got=cut(fit, name, count), right="right")
+    if "c" in shape and name != "classes" and "classes" in fit.outputs:
+        comparison.needs.append("classes")
+        comparison.got += f"[{':, ' * shape.index('c')}np.argsort(classes)]"
+    return comparison
+
+
+def aligned(freedom: Freedom, groups: list[int]) -> Comparison:
+    """Directions go in columns. `groups` is as `Freedom.ties` gives it."""
+    fit, name, anchor = freedom.fit, freedom.name, freedom.group[0]
+    count, tied = fit.resolved, len(set(groups)) < len(groups)
+    beyond = len(groups) > count
+    right = freedom.widest[1] if beyond else freedom.right
+
+    def columns(output: str) -> tuple[str, Array]:
+        if right[output].ndim == 1:
+            return f"{output}[:, None]", right[output][:, None]
+        if freedom.in_rows(output):
+            return f"{cut(fit, output, count)}.T", right[output][: len(groups)].T
+        return cut(fit, output, count), right[output][:, : len(groups)]
+
+    chosen, basis = columns(anchor)
+    own = "right" if name == anchor else f"right_{anchor}"
+    comparison = Comparison(list(dict.fromkeys([anchor, name])), {own: basis}, turned=freedom.in_rows(name))
+    factor = "lengths" if freedom.any_length else "signs"
+    if tied:
+        comparison.constants["group"] = np.array(groups)
+        comparison.lines = _within_ties(own, chosen, count, freedom.any_length)
+    elif freedom.any_length:
+        comparison.lines = [
+            "# The sign and the length of a direction are free.",
+            f"lengths = np.sum({chosen} * {own}, axis=0) / np.sum({own}**2, axis=0)",
+        ]
+    else:
+        comparison.lines = [
+            "# The sign of a direction is free.",
+            f"signs = np.where(np.sum({chosen} * {own}, axis=0) < 0, -1, 1)",
+        ]
+    if name in freedom.group:
+        got, comparison.constants["right"] = columns(name)
+        comparison.got = f"{got} / lengths" if freedom.any_length else got if tied else f"{got} * signs"
+        comparison.right = "right @ turn" if tied else "right"
+        return comparison
+    scores = (freedom.outputs[name].arguments or ("Z",))[0]
+    if scores != "Z" and not beyond:
+        return plain(freedom)
+    comparison.needs += [scores] * (scores not in ("Z", anchor))
+    comparison.constants |= _inverse_map(freedom, len(groups) if beyond else 0)
+    comparison.got = name
+    comparison.right = f"centre + {scores} {'@ turn.T' if tied else '* ' + factor} @ axes"
+    return comparison
+
+
+def _within_ties(right: str, got: str, count: int, any_length: bool) -> list[str]:
+    lines = [
+        "# Directions of one group share an eigenvalue, so any basis of their span is right.",
+        f"turn = np.linalg.lstsq({right}, {got}, rcond=None)[0] * (group[:, None] == group[:{count}])",
+    ]
+    if any_length:
+        return [*lines, "lengths = np.linalg.norm(turn, axis=0)", "turn /= lengths"]
+    return [*lines, "U, _, Vt = np.linalg.svd(turn, full_matrices=False)", "turn = U @ Vt"]
+
+
+def _inverse_map(freedom: Freedom, count: int) -> dict[str, Array]:
+    """The affine map from scores to rows, read off the right answers for unit scores."""
+    fit = freedom.fit
+    case = fit.case.but(k=count, fraction=None) if count else fit.case
+    # Scores as large as the data lose no digits to its offset.
+    size = 2.0 ** np.frexp(max(1.0, float(np.abs(case.X).max())))[1]
+    case = case.but(Z=np.vstack([np.zeros(case.k), size * np.eye(case.k)]))
+    name = next(output.name for output in fit.OUTPUTS if output.arguments == ("Z",))
+    rows = (
+        freedom.answers(case) if count else type(fit)(case, fit.result, fit.conventions, fit.exact).answers()
+    )[name]
+    return {"centre": rows[0], "axes": (rows[1:] - rows[0]) / size}
+
+
+def products(freedom: Freedom) -> Comparison:
+    """All that is fixed of components without variance: their inner products with every component."""
+    fit, name = freedom.fit, freedom.name
+    turn = ".T" * freedom.in_rows(name)
+    right = freedom.widest[1][name]
+    right = (right.T if turn else right)[:, : fit.case.k]
+    return Comparison(
+        [name],
+        {"right": np.abs(right.T @ right[:, fit.resolved :])},
+        [
+            f"# Beyond the first {fit.resolved}, only the inner products of components are fixed.",
+            f"columns = {cut(fit, name, fit.case.k)}{turn}",
+        ],
+        f"np.abs(columns.T @ columns[:, {fit.resolved}:])",
+        "right",
+    )
