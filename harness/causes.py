@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from subspec.diagnosis import Diagnosis, diagnose
+from subspec.diagnosis import APPROXIMATE, Diagnosis, diagnose
 from subspec.examiner import Examiner
 from subspec.properties.case import Case
 from subspec.properties.changes import Change
@@ -14,6 +14,7 @@ from subspec.report import Known, Signature
 from subspec.shrink import shrink
 
 MOST_INVESTIGATIONS = 30
+GROSS = 0.02
 TINY = 12
 """A witness of this many numbers is small enough."""
 
@@ -64,6 +65,13 @@ class Inquiry:
         return not self.examiner.target.worn()
 
     def sort(self, failing: Iterable[Trial]) -> list[Cause]:
+        self._assign(failing)
+        for cause in [cause for cause in self.causes if cause.diagnosis.mistake == APPROXIMATE]:
+            self._look_behind(cause)
+        self._reproduce()
+        return self.causes
+
+    def _assign(self, failing: Iterable[Trial]) -> None:
         queue = sorted(((trial, root) for trial in failing for root in self.roots(trial)), key=self._promise)
         queue = self._unexplained(queue)
         if queue:
@@ -74,8 +82,17 @@ class Inquiry:
             queue = self._investigate(queue)
         for trial, root in queue:
             self._file_as_it_stands(trial, root)
-        self._reproduce()
-        return self.causes
+
+    def _look_behind(self, slight: Cause) -> None:
+        """An unconverged solver explains small errors only. What a wide tolerance leaves has other causes."""
+        conventions, held = self.examiner.conventions, self.examiner.conventions["tolerance"]
+        self.causes.remove(slight)
+        self._after.clear()
+        conventions["tolerance"] = max(held, GROSS)
+        trials = {trial.case: trial for trial, _ in slight.failures}.values()
+        self._assign(self.examiner.judge(trial.case, trial.fit.result) for trial in trials)
+        conventions["tolerance"] = held
+        self.causes.append(slight)
 
     def roots(self, trial: Trial) -> list[str]:
         wrong = {failure.output for failure in trial.failures}

@@ -12,6 +12,7 @@ from subspec.properties.method import Trial
 from subspec.properties.traits import REFUSABLE
 
 FURTHER_CASES = 4
+APPROXIMATE = "approximate"
 BEHAVIOUR = {
     "input": "It writes into its input. Copy first, or write X = X - mean in place of X -= mean.",
     "state": "A later call overwrites the fitted model, or an array that was handed out. Only fit may write.",
@@ -64,12 +65,13 @@ def _named(
         match = matching_mistake(examiner, evidence, cures)
         if match and not match.guess.mistake.noisy:
             yield _described(match)
-        yield from _other_convention(examiner, [witness, *further], root)
+        conditional = any(change.specific for change in examiner.method.changes if change.name in cures)
+        yield from _other_convention(examiner, [witness, *further], root, conditional)
         yield from _rounded(evidence)
         yield from _factor(evidence)
         if match:
             yield _described(match)
-        if not any(change.specific for change in examiner.method.changes if change.name in cures):
+        if not conditional:
             yield from _within_tolerance(examiner, [witness, *further], root)
     elif any(problem.kind == "refused" for problem in witness.fit.result.problems.values()):
         traits = [
@@ -107,19 +109,24 @@ def _right_under(examiner: Examiner, trials: list[Trial], root: str, conventions
 
 
 def _within_tolerance(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
-    """A weak clue, which names no mistake."""
     for tolerance in (1e-12, 1e-9, 1e-6, 1e-4) if "tolerance" in examiner.conventions else ():
         if _right_under(examiner, trials, root, {"tolerance": tolerance}):
             text = f"The errors are small: those shown pass with --declare tolerance={tolerance:g}."
             yield Diagnosis(
-                text=f"{text} If the solver is iterative, let it converge, or declare its tolerance."
+                APPROXIMATE, f"{text} If the solver is iterative, let it converge, or declare its tolerance."
             )
 
 
-def _other_convention(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
+def _other_convention(
+    examiner: Examiner, trials: list[Trial], root: str, conditional: bool
+) -> Iterator[Diagnosis]:
     for convention in examiner.method.choices:
         name, held = convention.name, examiner.conventions[convention.name]
-        if isinstance(convention, Several | Tolerance) or name == "precision":
+        if (
+            isinstance(convention, Several | Tolerance)
+            or name == "precision"
+            or (conditional and not convention.detected)
+        ):
             continue
         for choice in (choice for choice in convention.choices if choice != held and choice != "free"):
             combinations = [{}] if convention.detected else examiner.combinations()

@@ -175,6 +175,9 @@ class Examiner:
     def combinations(self) -> Iterator[Conventions]:
         return (combination for group in self._groups() for combination in _combinations(group))
 
+    def probe_features(self) -> None:
+        list(self.trials([]))
+
     def _feature_probes(self) -> dict[Case, Feature]:
         probes = [(f, f.probes()) for f in self.method.features if f.name not in self.declared]
         return {

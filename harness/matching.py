@@ -149,7 +149,10 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
             amount = guess.amount(clearest)
             if clearest.matches(guess.output(clearest.trial, clearest.output, amount)):
                 agree = [e.matches(guess.output(e.trial, e.output, amount)) for e in evidence]
-                if sum(agree) >= needed and (support := guess.support(clearest, amount)) >= 0:
+                if (
+                    sum(agree) >= needed + (not agree[0])
+                    and (support := guess.support(clearest, amount)) >= 0
+                ):
                     found.append((sum(agree), support, amount is None, -len(found), Match(guess, amount)))
         if found:
             return max(found)[-1]

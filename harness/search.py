@@ -35,7 +35,7 @@ class Search:
         fixed = max(round(self.count * FIXED_SHARE), min(self.count, _round_of(ordinary)))
         hurried = math.isfinite(self.examiner.deadline)
         # Enough cases to keep this process busy while the target loads what its features need.
-        first = min(fixed, _round_of(ordinary) if hurried else AHEAD_CASES)
+        first = min(fixed, 2 * _round_of(ordinary) if hurried else AHEAD_CASES)
         recipes = itertools.islice(fixed_recipes(ordinary), fixed)
         yield from self._judged(self._expanded(itertools.islice(recipes, first)))
         optional = self._families(optional=True)
@@ -55,6 +55,9 @@ class Search:
     def _families(self, optional: bool) -> list[Family]:
         features = [name for name, value in self.examiner.conventions.items() if value == "yes"]
         return self.method.families_for(self.examiner.level, features if optional else [None])
+
+    def probe_features(self) -> None:
+        self.examiner.probe_features()
 
     def _skips(self, family: str) -> str:
         if time.monotonic() > self.examiner.deadline:

@@ -29,7 +29,13 @@ def shrink(trial: Trial, attempt: Attempt) -> Trial:
         shrinker.reduce_entries()
         if shrinker.best is before:
             break
-    return shrinker.best
+    case = shrinker.case
+    rounded = (
+        [case.but(fraction=round(case.fraction, digits)) for digits in (1, 2, 3)] if case.fraction else []
+    )
+    return next(
+        filter(None, (attempt(case) for case in rounded if 0 < (case.fraction or 0) < 1)), shrinker.best
+    )
 
 
 class _Shrinker:

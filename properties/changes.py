@@ -169,8 +169,10 @@ def many_columns(case: Case) -> Case | None:
 @change("the data has mean zero", simplifies=False)
 def mean(case: Case) -> Case | None:
     centre = case.X.mean(axis=0, dtype=float)
-    if case.X.dtype.kind != "f" or np.abs(centre).max() * 1024 <= spreads(case).max():
+    if np.abs(centre).max() * 1024 <= spreads(case).max():
         return None
+    if case.X.dtype.kind in "iu":
+        return case.with_rows(case.rows.astype(np.int64) * case.n - case.X.sum(axis=0, dtype=np.int64))
     return case.mapped(lambda rows: rows - centre)
 
 

@@ -98,6 +98,14 @@ class LdaFit(Fit):
         return not self.truth.varying.all() and self.conventions["drops-constant-columns"] == "no"
 
     @cached_property
+    def extrapolates(self) -> bool:
+        """Whether a new row varies where the training rows do not, so that nothing is known of it."""
+        constant, new = ~self.truth.varying, self.case.new
+        return new is not None and bool(
+            constant.any() and (new[:, constant] != self.case.X[0, constant]).any()
+        )
+
+    @cached_property
     def resolved(self) -> int:
         truth = self.truth
         if self.ambiguous or not self.within_rank_tolerance:
@@ -180,6 +188,8 @@ class LdaFit(Fit):
 
     def defines(self, name: str) -> bool:
         if name == "probabilities" and self.ambiguous:
+            return False
+        if name in ("new_scores", *DECISIONS) and self.extrapolates:
             return False
         if name in DECISIONS:
             return self.within_rank_tolerance and bool(resolvable(self.equilibrated[1], 1))

@@ -96,12 +96,12 @@ def beyond_rank(draw: Draw) -> Case:
 
 def mostly_zero(draw: Draw) -> Case:
     case = plain(draw)
-    if draw.variant(True, False):
+    if draw.variant(False, True):
         kept = draw.rng.random(case.rows.shape) < 0.25
         kept[0, 0] = True
         return case.mapped(lambda rows: rows * kept)
     # Libraries that count zeros to choose a sparse path skip the centring there.
-    case = draw.choice(case, with_offset(draw, case), with_offset(draw, case))
+    case = draw.variant(with_offset(draw, case), with_offset(draw, case), case)
     return case.mapped(lambda rows: np.pad(rows, ((0, 0), (0, 2 * case.d))))
 
 

@@ -225,6 +225,9 @@ class PcaFit(Fit):
     def answers(self) -> dict[str, Array]:
         case, truth = self.case, self.truth
         variances, V = truth.variances[: case.k], truth.axes[: case.k].copy()
+        if self.resolved < case.k:
+            # Beyond the rank, any orthonormal completion is right.
+            V[self.resolved :] = np.linalg.qr(V.T)[0].T[self.resolved :]
         if self.resolved and self.V is not None:
             V[: self.resolved] *= np.where((V[: self.resolved] * self.V).sum(axis=1) < 0, -1, 1)[:, None]
         origin = truth.mean @ V.T if self.conventions["centred"] == "no" else 0

@@ -264,6 +264,15 @@ class InverseSubtractsMean(TextbookPca):
         return super().inverse_transform(Z) - 2 * self.mean_
 
 
+class InverseProjectsMean(TextbookPca):
+    """The inverse adds back only the part of the mean that lies in the components. Add the whole mean."""
+
+    pitfall = "pitfall.forgotten-mean"
+
+    def inverse_transform(self, Z: Any) -> Any:
+        return (Z * self.widths() + self.components_ @ self.mean_) @ self.components_
+
+
 class InverseForgetsWhitening(TextbookPca):
     """The inverse does not undo the whitening. Multiply the scores by the standard deviations first."""
 
