@@ -1,5 +1,6 @@
 """A child process that can neither block this one nor outlive it."""
 
+import atexit
 import contextlib
 import os
 import queue
@@ -33,8 +34,10 @@ class Child:
             self._process = subprocess.Popen(
                 argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
             )
-        except OSError as error:
-            raise UsageError(f"cannot start {argv[0]}: {error.strerror}") from None
+        except (OSError, ValueError) as error:
+            raise UsageError(f"cannot start {argv[0]}: {getattr(error, 'strerror', error)}") from None
+        self._dead = threading.Event()
+        atexit.register(self._kill)
         self._requests: queue.SimpleQueue[Iterable[Any] | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # One message is read for each that is owed, so a flood waits in the pipe and not in memory.
@@ -42,7 +45,8 @@ class Child:
         self._stderr = b""
         self._draining = self._start(self._drain, self._process.stderr)
         self._start(self._write, self._process.stdin)
-        self._start(self._read, self._process.stdout, read)
+        self._reading = self._start(self._read, self._process.stdout, read)
+        threading.Thread(target=self._watch, daemon=True).start()
 
     @staticmethod
     def _start(work: Callable[..., None], stream: Any, *arguments: Any) -> threading.Thread:
@@ -75,6 +79,24 @@ class Child:
         finally:
             self._replies.put(_END)
 
+    def _watch(self) -> None:
+        """What a dead child started may hold its pipes open, and a crash would then look like a hang."""
+        self._process.wait()
+        self._kill()
+        self._dead.set()
+        self._reading.join(1)
+        self._replies.put(_END)
+
+    def _kill(self) -> None:
+        # Once all are dead, the number may be given to another process.
+        if self._dead.is_set():
+            return
+        if sys.platform == "win32":
+            self._process.kill()
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+
     def send(self, request: Iterable[Any]) -> None:
         self._requests.put(request)
         self._owed.release()
@@ -95,20 +117,16 @@ class Child:
         return message
 
     def _cause_of_death(self) -> str:
-        try:
-            status = self._process.wait(1)
-        except subprocess.TimeoutExpired:
+        if not self._dead.wait(1):
             return "closed its output"
+        status = self._process.returncode
         return f"exited with status {status}" if status >= 0 else f"was killed ({signal.strsignal(-status)})"
 
     def close(self) -> str:
         """Kills the child with all that it started, and gives the tail of its stderr."""
-        if sys.platform == "win32":
-            self._process.kill()
-        else:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+        self._kill()
+        self._dead.wait()
+        atexit.unregister(self._kill)
         self.end_input()
         self._owed.release()
         self._draining.join(0.5)

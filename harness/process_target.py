@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from subspec import protocol
 from subspec.child import Child, Died, Silent
-from subspec.errors import UsageError, unknown
+from subspec.errors import UsageError
 from subspec.properties.case import Case, Result
 from subspec.properties.method import Method
 from subspec.protocol import Greeting, Reply, quoted
@@ -87,11 +87,14 @@ class ProcessTarget(ChildTarget):
     def select(self, method: Method) -> None:
         if method.name not in self.description.methods:
             raise UsageError(f"{self.name} offers {', '.join(self.description.methods)}, not {method.name}")
+        assert self._greeting
+        offer = self._greeting.methods[method.name]
+        protocol.require_known(offer, method)
+        if method.separable and not offer.functions:
+            raise UsageError(f'{self.name} must list its "functions" in the greeting, under {method.name}')
         self.description = self._described(method.name)
-        known = list(dict.fromkeys(filter(None, (output.member for output in method.outputs.values()))))
-        if self.description.kind == "module":
-            for name in self.description.members.keys() - known:
-                raise unknown("function", name, known)
+        # Each method has its own patience, or one that hangs would leave the next unjudged.
+        self.timeouts, self.crashes, self.window = 0, 0, 1
 
     def _functions(self, plan: Plan) -> Collection[str]:
         return plan.outputs if self.description.kind == "module" else ()
@@ -119,18 +122,15 @@ class ProcessTarget(ChildTarget):
         """Tells a process that wrote the wrong thing, or did not flush, from one that is slow or hangs."""
         asked = self._greeting.timeout if self._greeting else 0
         grace = min(patience, max(LEAST_WAIT, patience / 6, asked))
-        line: bytes
         try:
             with contextlib.suppress(Silent):
-                line = child.receive(grace)
-                return line
+                return bytes(child.receive(grace))
             if self._lines.stray and not self._chatty:
                 raise ValueError(
                     f"it wrote {quoted(self._lines.stray)}, which is no message, and none came in "
                     f"{grace:.3g} s. A message is a JSON object on a line of its own; logs belong on stderr"
                 )
-            line = child.receive(patience - grace)
-            return line
+            return bytes(child.receive(patience - grace))
         except Died as error:
             last = f", and its stdout ends: {quoted(self._lines.stray)}" if self._lines.stray else ""
             raise Died(f"{error}{last}") from None

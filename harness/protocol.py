@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from subspec.errors import UsageError
+from subspec.errors import UsageError, unknown
 from subspec.properties.case import Case
 from subspec.properties.method import Method
 from subspec.target import Description
@@ -33,7 +34,7 @@ class Offer(Struct, forbid_unknown_fields=True):
     """How a process gives one method. A lone name stands for a list of one."""
 
     conventions: dict[str, Any] = {}
-    accepts: list[Literal["batches", "fraction"]] | Literal["batches", "fraction"] = []
+    accepts: list[str] | str = []
     functions: list[str] | str = []
 
 
@@ -45,12 +46,12 @@ class Greeting(Struct, forbid_unknown_fields=True):
     timeout: Annotated[float, Meta(ge=0, le=LONGEST_TIMEOUT)] = 0.0
 
 
-class Call(Struct):
-    """One function to apply to the named inputs. Its value goes under `output`."""
+class Call(Struct, omit_defaults=True):
+    """A function to apply. An argument names an input, or is itself a call."""
 
-    output: str
     function: str
-    arguments: list[str]
+    arguments: "list[str | Call]"
+    outputs: list[str] = []
 
 
 class Request(Struct, omit_defaults=True):
@@ -106,21 +107,38 @@ def described(offer: Offer, timeout: float = 0.0) -> Description:
     return Description("function", {"": parameters}, offer.conventions, timeout=timeout)
 
 
-def calls_for(method: Method, case: Case, outputs: Collection[str]) -> Iterator[Call]:
-    inputs = method.inputs(case)
-    for output in method.outputs.values():
-        if output.name in outputs and output.member and set(output.arguments or ()) <= set(inputs):
-            yield Call(output.name, output.member, list(output.arguments or ()))
+def optional_inputs(method: Method) -> list[str]:
+    """Those that come only to a process that accepts them."""
+    return ["batches", "fraction", *method.option_names]
+
+
+def require_known(offer: Offer, method: Method) -> None:
+    functions = dict.fromkeys(output.member for output in method.outputs.values() if method.separable)
+    for what, names, known in (
+        (f"optional {method.name} input", offer.accepts, optional_inputs(method)),
+        (f"{method.name} function", offer.functions, list(filter(None, functions))),
+    ):
+        for name in set(listed(names)) - set(known):
+            raise unknown(what, name, known or ["none"])
+
+
+def calls_for(method: Method, inputs: Collection[str], outputs: Collection[str]) -> Iterator[Call]:
+    """One for each function that gives some of the outputs, if the case has its arguments."""
+    for function, group in groupby(method.outputs.values(), lambda output: output.member):
+        given = list(group)
+        arguments = [name.rstrip(")").rpartition("(") for name in given[0].arguments or ()]
+        if function and any(o.name in outputs for o in given) and all(a[2] in inputs for a in arguments):
+            nested = [Call(inner, [name]) if inner else name for inner, _, name in arguments]
+            yield Call(function, nested, [output.name for output in given])
 
 
 def request_line(
     number: int, method: Method, case: Case, settings: Mapping[str, Any], functions: Collection[str] = ()
 ) -> bytes:
     """`functions` names the outputs that are asked for one call each."""
-    calls = list(calls_for(method, case, functions))
-    return encoded(
-        Request(number, method.name, case.X.dtype.name, dict(settings), method.inputs(case), calls)
-    )
+    inputs = method.inputs(case)
+    calls = list(calls_for(method, inputs, functions))
+    return encoded(Request(number, method.name, case.X.dtype.name, dict(settings), inputs, calls))
 
 
 def encoded(message: object) -> bytes:
@@ -142,6 +160,14 @@ def longest_line(entries: int = 0) -> int:
 def quoted(line: bytes) -> str:
     text = line[: 4 * SHOWN_CHARACTERS].decode(errors="replace").strip()
     return repr(text[:SHOWN_CHARACTERS]) + "..." * (len(text) > SHOWN_CHARACTERS)
+
+
+def messages_in(content: bytes) -> Iterator[tuple[int, bytes]]:
+    """The lines that open with a brace, numbered. Banners and stray prints are passed over."""
+    number, place = 1, 0
+    for match in re.finditer(rb"^(?:\xef\xbb\xbf)?[ \t\r]*+(\{.*)", content, re.MULTILINE):
+        number, place = number + content.count(b"\n", place, match.start()), match.start()
+        yield number, match[1]
 
 
 def parsed(line: bytes) -> Any:

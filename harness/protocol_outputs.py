@@ -42,9 +42,12 @@ def result_of(reply: Reply, method: Method, case: Case, functions: Collection[st
                 outputs[name] = _with_all_axes(array, output, sizes)
             except ValueError as error:
                 problems[name] = Problem("error", str(error))
-    for call in calls_for(method, case, functions):
-        if call.output not in outputs:
-            problems.setdefault(call.output, Problem("missing", "is left out of the reply"))
+    for call in calls_for(method, method.inputs(case), functions) if functions else ():
+        if problems.keys().isdisjoint(call.outputs):
+            absent = [name for name in call.outputs if name not in outputs]
+            # A function may keep a part to itself, but one that is offered must give something.
+            problem = Problem("error" if absent == call.outputs else "missing", "is left out of the reply")
+            problems |= {name: problem for name in absent if name in functions}
     return Result(outputs, problems)
 
 

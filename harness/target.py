@@ -140,8 +140,13 @@ class ChildTarget(Target):
                     pending.append(case)
             if not pending:
                 return
-            case = pending.popleft()
-            yield case, self._receive(plan, case)
+            case, began = pending.popleft(), time.monotonic()
+            result = self._receive(plan, case)
+            backlog = len(pending) * (time.monotonic() - began)
+            yield case, result
+            if backlog > max(SHORTEST_WAIT, self._start_up) and not wanted(pending[0]):
+                # These were sent while replies came quickly. A new start costs less than waiting for them.
+                self._stop()
             if not self._child:
                 again.extendleft(reversed(pending))
                 pending.clear()

@@ -41,6 +41,14 @@ functions <- list(
       fit <- refusing("'k' must be in", cmdscale(dist(inputs$X), inputs$k, eig = TRUE, ...))
       list(explained_variance = fit$eig, scores = fit$points)
     }
+  ), mds = list(
+    accepts = "metric",
+    answer = function(inputs, ..., metric = inputs$metric) {
+      spelt <- c(chebyshev = "maximum", cityblock = "manhattan", l1 = "manhattan", l2 = "euclidean")
+      distances <- dist(inputs$X, if (metric %in% names(spelt)) spelt[[metric]] else metric)
+      fit <- cmdscale(distances, inputs$k, eig = TRUE, ...)
+      list(distances = as.matrix(distances), eigenvalues = fit$eig, scores = fit$points)
+    }
   )),
   lda = list(lda = list(
     conventions = list("covariance-divisor" = "n-c", centred = "yes", "rank-tolerance" = 1e-4),
@@ -81,7 +89,7 @@ send <- function(message) {
   flush(stdout())
 }
 
-send(list(protocol = 1, methods = lapply(methods, `[`, "conventions")))
+send(list(protocol = 1, methods = lapply(methods, function(offer) offer[names(offer) != "answer"])))
 input <- file("stdin", "r")
 while (length(line <- readLines(input, 1))) {
   request <- jsonlite::fromJSON(line)

@@ -1,0 +1,44 @@
+"""`subspec init` and `subspec vectors`: for implementations that are not Python objects."""
+
+import sys
+from argparse import Namespace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+STARTERS = {"python": "py", "r": "R", "javascript": "js", "octave": "m", "cpp": "cpp"}
+
+
+def add_commands(commands: Any) -> None:
+    init = commands.add_parser("init", help="print a starter adapter for --command")
+    init.add_argument(
+        "language", type=str.lower, choices=STARTERS, metavar="LANGUAGE", help=", ".join(STARTERS)
+    )
+    init.set_defaults(run=_init)
+    vectors = commands.add_parser("vectors", help="write test vectors, for code that runs elsewhere")
+    vectors.add_argument("folder", type=Path, metavar="DIR")
+    vectors.add_argument("--method", action="append", metavar="NAME", help="only this one; may be repeated")
+    vectors.add_argument(
+        "--precision", choices=["float64", "float32"], default="float64", help="that the code works in"
+    )
+    vectors.set_defaults(run=_vectors)
+
+
+def _init(arguments: Namespace) -> int:
+    sys.stdout.write(
+        (files("subspec") / "starters" / f"adapter.{STARTERS[arguments.language]}").read_text("utf-8")
+    )
+    return 0
+
+
+def _vectors(arguments: Namespace) -> int:
+    from subspec.properties.method import method_names
+    from subspec.vectorset import write_vectors
+    from subspec.wording import count, printable
+
+    for path, requests in write_vectors(
+        arguments.folder, arguments.method or method_names(), arguments.precision
+    ):
+        print(f"{printable(str(path))}: {count(requests, 'request')}", flush=True)
+    print("Save the replies in the same folder, and judge them with: subspec check --results FILE")
+    return 0
