@@ -1,0 +1,151 @@
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from subspec.properties import changes as shared
+from subspec.properties.case import Case
+from subspec.properties.changes import change
+from subspec.properties.conventions import PRECISION, REFUSES, Convention
+from subspec.properties.families import Builder, Recipe
+from subspec.properties.fit import Output, checks_in
+from subspec.properties.formulas import families, identities
+from subspec.properties.formulas.factors import factor_checks
+from subspec.properties.formulas.fit import FORMULAS, FUNCTION_OF, FormulaFit
+from subspec.properties.formulas.formula import Closed
+from subspec.properties.formulas.inputs import LABELLED, inputs_of, plain_name
+from subspec.properties.formulas.routes import borrowed_checks
+from subspec.properties.lda import changes as lda_changes
+from subspec.properties.lda.method import probe
+from subspec.properties.method import Method, Trial
+from subspec.properties.mistake import Textbook
+from subspec.properties.pca import changes as pca_changes
+
+MOST_CASES, LEAST_CASES, CALLS = 400, 120, 6000
+"""The default search makes about this many calls, within these numbers of cases."""
+
+DIVISOR = Convention("divisor", ("free", "n", "n-1"), "what every function divides a scatter by")
+DIFFERENCE = Convention("difference", ("first-second", "second-first"), "the sign of mean_difference", True)
+
+
+@change("the labels are left out")
+def labelled(case: Case) -> Case | None:
+    return None if case.y is None else case.but(y=None)
+
+
+class Formulas(Method):
+    name = "formulas"
+    reference = "subspec.reference"
+    separable = True
+    Fit = FormulaFit
+    checks = (
+        *(formula.check for formula in FORMULAS.values() if isinstance(formula, Closed)),
+        *factor_checks(),
+        *borrowed_checks(),
+        *checks_in(identities),
+    )
+    changes = (
+        labelled,
+        *(shared.memory_order, shared.read_only, shared.integers, shared.float32),
+        *(shared.labels, shared.shuffled, shared.one_sample_class, lda_changes.unbalanced),
+        *(shared.constant_column, shared.offset, shared.tiny_scale, shared.huge_scale, shared.units),
+        *(shared.many_rows, shared.many_columns, shared.mean, shared.one_column),
+        pca_changes.small_components,
+    )
+    ladders = families.LADDERS
+    choices = (
+        *(
+            Convention(f.convention, ("n", "n-1"), f"what {f.name} divides a scatter by", True)
+            for f in FORMULAS.values()
+            if f.divided
+        ),
+        *(DIFFERENCE, DIVISOR, PRECISION, REFUSES),
+    )
+
+    def __init__(
+        self, functions: Collection[str] = FORMULAS, calls: Mapping[str, Sequence[str]] | None = None
+    ):
+        self.calls = {name: {*(calls or {}).get(name, ())} & FORMULAS.keys() for name in FORMULAS}
+        self.calls["merge"].add("summarize")
+        taken = [{plain_name(argument) for argument in FORMULAS[name].inputs.values()} for name in functions]
+        self.taken = sorted(set().union(*taken))
+        unlabelled = families.UNLABELLED if any(map(LABELLED.isdisjoint, taken)) else ()
+        self.families = (*unlabelled, *(() if LABELLED.isdisjoint(self.taken) else families.LABELLED))
+        self.default_cases = min(max(CALLS // len(functions), LEAST_CASES), MOST_CASES)
+
+    def for_module(
+        self, members: Mapping[str, Mapping[str, bool]], calls: Mapping[str, Sequence[str]]
+    ) -> Method:
+        defined = [formula for name, formula in FORMULAS.items() if name in members]
+        if not defined:
+            raise ValueError(f"it defines no formula. The names are: {', '.join(sorted(FORMULAS))}")
+        for formula in defined:
+            parameters, count = members[formula.name], len(formula.inputs)
+            if sum(parameters.values()) > count or (0 < len(parameters) < count and "**" not in parameters):
+                raise ValueError(
+                    f"{formula.name} takes ({', '.join(parameters)}), but the formula is "
+                    f"{formula.signature}. Match that, or give the function another name"
+                )
+        if "merge" in members and "summarize" not in members:
+            raise ValueError("merge takes what summarize gives, so define summarize too")
+        return Formulas([formula.name for formula in defined], calls)
+
+    @cached_property
+    def outputs(self) -> dict[str, Output]:
+        """A function comes after those that it calls."""
+        ordered = sorted(FormulaFit.OUTPUTS, key=lambda output: len(self.calls[FUNCTION_OF[output.name]]))
+        return {output.name: output for output in ordered}
+
+    def explained_by(self, name: str) -> set[str]:
+        """The later outputs of the same call, and every function that calls this one."""
+        if name not in FUNCTION_OF:
+            return {name, *(FUNCTION_OF if name == "fit" else ())}
+        function = FUNCTION_OF[name]
+        own = [output.name for output in FORMULAS[function].outputs]
+        # Of two that call each other, neither may explain the other away.
+        callers = (
+            {f for f, called in self.calls.items() if function in called} - self.calls[function] - {function}
+        )
+        return {*own[own.index(name) :], *(output for output, f in FUNCTION_OF.items() if f in callers)}
+
+    def inputs(self, case: Case) -> dict[str, Any]:
+        inputs = inputs_of(case)
+        with np.errstate(all="ignore"):
+            return {name: inputs[name] for name in self.taken if inputs.has(name)}
+
+    def arguments(self, trial: Trial, output: str) -> dict[str, Any]:
+        writers = sorted(FORMULAS.keys() & (trial.fit.result.written or {}).values())
+        function = writers[0] if output == "input" and writers else FUNCTION_OF.get(output)
+        taken, given = FORMULAS[function].inputs if function else {}, self.inputs(trial.case)
+        return {
+            parameter if name in given else plain_name(name): given[plain_name(name)]
+            for parameter, name in taken.items()
+        }
+
+    def judge(self, *arguments: Any, **options: Any) -> Trial:
+        trial = super().judge(*arguments, **options)
+        assert isinstance(trial.fit, FormulaFit)
+        failed = {failure.output for failure in trial.failures} & FUNCTION_OF.keys()
+        trial.fit.wrong = {FUNCTION_OF[name] for name in failed if trial.fit.defines(name)}
+        return trial
+
+    def probes(self) -> Sequence[Case]:
+        return probe([3, 4, 6], 3, 2).but(new=None), probe([4, 7, 3, 4], 4, 2).but(new=None)
+
+    def most_components(self, case: Case) -> int:
+        return min(case.n, case.d)
+
+    def textbook(self) -> type[Textbook]:
+        from subspec.properties.formulas.mistakes import TextbookFormulas
+
+        return TextbookFormulas
+
+    def built(self, build: Builder, recipe: Recipe, precision: str, seed: int) -> Case:
+        return super().built(build, recipe, precision, seed).but(new=None, Z=None, entry="fit")
+
+    def case_from(self, X: Any, y: Any = None, k: int | None = None) -> Case:
+        return Case(X, k or min(len(X) - 1, X.shape[1]), y)
+
+
+METHOD = Formulas()

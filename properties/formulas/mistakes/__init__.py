@@ -1,0 +1,6 @@
+"""The known ways to get a formula wrong."""
+
+from subspec.properties.formulas.mistakes import borrowed, classes, moments, spectra
+from subspec.properties.formulas.mistakes.textbook import TextbookFormulas
+
+__all__ = ["TextbookFormulas", "borrowed", "classes", "moments", "spectra"]

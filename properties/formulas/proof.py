@@ -1,0 +1,163 @@
+"""Compares a function's output on symbols with the formula, as ratios of polynomials."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from subspec.properties.case import Case
+from subspec.properties.conventions import Conventions
+from subspec.properties.formulas import arithmetic
+from subspec.properties.formulas.fit import FORMULAS, FUNCTION_OF
+from subspec.properties.formulas.formula import Closed, Formula
+from subspec.properties.formulas.inputs import DISCRETE, LABELLED, ORTHONORMAL, SYMMETRIC, Inputs
+from subspec.properties.measure import EPSILON, Array, Measure, growth
+from subspec.properties.method import Trial
+
+PLAIN_SIZES = ((3, 2, 1, None), (4, 3, 2, None))
+LABELLED_SIZES = ((4, 2, 1, (1, 0, 1, 1)), (6, 3, 2, (1, 0, 2, 1, 2, 1)))
+"""n, d, k and y. Equal classes would hide wrong weights."""
+POSITIVE = {"eigenvalues", "kept", "scales"}
+EXPONENTS = (0, -30, 30, -100, 100, -200, 200)
+"""Of the scales at which a wrong term, however small its coefficient, may come to dominate."""
+
+
+@dataclass(frozen=True)
+class Question:
+    formula: Formula
+    case: Case
+    """It gives the shapes, and the inputs that stay whole numbers."""
+
+    @cached_property
+    def names(self) -> dict[str, Array]:
+        """Of the symbols in each input."""
+        inputs, named = Inputs(self.case), {}
+        for name in self.formula.inputs.values():
+            if name not in DISCRETE:
+                named[name] = np.empty(np.shape(inputs[name]), object)
+                for place in np.ndindex(named[name].shape):
+                    index = sorted(place) if name in SYMMETRIC else place
+                    named[name][place] = "_".join([name, *map(str, index)])
+        return named
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        kinds = {name: "positive" if name in POSITIVE else "real" for name in self.names}
+        return {symbol: kinds[name] for name, symbols in self.names.items() for symbol in symbols.flat}
+
+    @property
+    def message(self) -> dict[str, Any]:
+        formula, inputs = self.formula, Inputs(self.case)
+        arguments = [
+            [np.asarray(self.names.get(name, inputs[name])).tolist(), name in self.names]
+            for name in formula.inputs.values()
+        ]
+        form = "direction" if not isinstance(formula, Closed) else "square" if formula.square else "plain"
+        return {"function": formula.name, "symbols": self.symbols, "arguments": arguments, "form": form}
+
+    @cached_property
+    def field(self) -> Any:
+        import sympy
+
+        return sympy.polys.fields.FracField(list(self.symbols) or "unused", sympy.QQ)
+
+    def _argument(self, name: str) -> Any:
+        if name in DISCRETE:
+            return Fraction(self.case.n) if name == "n" else Inputs(self.case)[name]
+        variables = dict(zip(self.symbols, self.field.gens, strict=True))
+        return np.frompyfunc(variables.get, 1, 1)(self.names[name])
+
+    def _number(self, value: Any) -> Any:
+        return self.field(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+
+    def right(self, conventions: Conventions) -> list[Any]:
+        formula, arguments = self.formula, map(self._argument, self.formula.inputs.values())
+        if isinstance(formula, Closed):
+            factor = self._number(formula.factor(conventions, self.case.n))
+            value = np.array((formula.square or formula.value)(*arguments), object)
+            return [self._number(entry) * factor for entry in value.flat]
+        X, y = arguments
+        direction = arithmetic.solved(arithmetic.within(X, y), arithmetic.difference(X, y))
+        return list(direction / direction[0])
+
+    @cached_property
+    def hypotheses(self) -> list[Any]:
+        """A Gröbner basis of WᵀW = I. A function may rely on it, and so differ from the formula elsewhere."""
+        from sympy.polys.groebnertools import groebner
+
+        columns = [self._argument(name).reshape(self.case.d, -1) for name in ORTHONORMAL & self.names.keys()]
+        equations = [
+            (W[:, i] @ W[:, j] - int(i == j)).numer
+            for W in columns
+            for i in range(W.shape[1])
+            for j in range(i + 1)
+        ]
+        return list(groebner(equations, self.field.ring))
+
+    def holds(self, output: Mapping[str, Any], conventions: Conventions) -> bool:
+        right, rounded = self.right(conventions), output["rounded"]
+        if len(right) != len(output["entries"]):
+            return False
+        return all(self._equal(*pair, rounded) for pair in zip(output["entries"], right, strict=True))
+
+    def _equal(self, entry: Sequence[Any], right: Any, rounded: bool) -> bool:
+        ring = self.field.ring
+        numerator, denominator = (
+            ring({tuple(powers): ring.domain(int(p, 16), int(q, 16)) for powers, p, q in terms})
+            for terms in entry
+        )
+        expected = right.numer * denominator
+        residual = numerator * right.denom - expected
+        if not denominator or not residual:
+            return bool(denominator)
+        degrees = set(map(sum, expected))
+        if self.hypotheses:
+            residual = residual.rem(self.hypotheses)
+            degrees = set(range(max(degrees, default=0) + 1))
+        if not residual or not rounded:
+            return not residual
+        # A float constant such as 1/3 moves the coefficients by its rounding, but adds no other degree.
+        error = float(residual.max_norm() / (expected.max_norm() or 1))
+        gamma = growth(EPSILON["float64"], self.case.n, self.case.d)
+        return set(map(sum, residual)) <= degrees and Measure(error, gamma).passed
+
+    def instances(self) -> Iterator[Case]:
+        """Numeric cases of this size, on which a wrong output should show."""
+        rng = np.random.default_rng(0)
+        for exponent in EXPONENTS:
+            for _ in range(3):
+                yield self.case.but(X=rng.integers(-9, 10, self.case.X.shape) * 2.0**exponent)
+
+
+def questions(output: str) -> list[Question]:
+    """The smaller first. None for a function whose value is no ratio of polynomials."""
+    formula = FORMULAS[FUNCTION_OF[output]]
+    sizes = PLAIN_SIZES if LABELLED.isdisjoint(formula.inputs.values()) else LABELLED_SIZES
+    return [
+        Question(formula, Case(np.eye(n, d), k, None if y is None else np.array(y), family="symbolic"))
+        for n, d, k, y in sizes[: formula.sizes]
+    ]
+
+
+def sizes_text(held: Sequence[Question]) -> str:
+    """The shapes of the first argument."""
+    first = next(iter(held[0].formula.inputs.values()))
+    shapes = [np.shape(Inputs(question.case)[first]) or (question.case.n,) for question in held]
+    prefix = "n = " if first == "n" else "length " * (len(shapes[0]) == 1)
+    return prefix + " and ".join("×".join(map(str, shape)) for shape in shapes)
+
+
+def failed_functions(failing: Iterable[Trial]) -> set[str]:
+    """A crash or a hang names no function, so it counts against all."""
+    failed: set[str] = set()
+    for trial in failing:
+        outputs = {failure.output for failure in trial.failures}
+        failed |= {
+            *outputs,
+            *(trial.fit.result.written or {}).values(),
+            *(FORMULAS if "fit" in outputs else ()),
+        }
+    return failed
