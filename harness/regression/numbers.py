@@ -55,7 +55,7 @@ def _calibrated(source: Source, freedom: Freedom, comparison: Comparison) -> Ass
     gaps = (
         got.astype(object) != right.astype(object)
         if labels
-        else np.nan_to_num(got - right, nan=np.abs(right))
+        else np.where(np.isfinite(got), got - right, right)
     )
     errors = np.abs(gaps).reshape(-1, gaps.shape[-1]).max(axis=0).astype(float)
     sizes = 1 if labels else np.abs(right).reshape(-1, gaps.shape[-1]).max(axis=0)
