@@ -7,6 +7,22 @@ arrays of SymPy expressions. The estimators take anything array-like, and valida
 from subspec.reference.centering import center, centering_matrix, mean
 from subspec.reference.clauses import implements
 from subspec.reference.decompositions import eigenpairs, svd, svd_from_eigen, truncate, whitener
+from subspec.reference.distances import (
+    distance_matrix,
+    geodesic_distances,
+    nearest_neighbors,
+    new_geodesic_distances,
+)
+from subspec.reference.embeddings import (
+    classical_mds,
+    isomap,
+    laplacian,
+    laplacian_eigenmaps,
+    lle,
+    lle_weights,
+    lpp,
+    neighbor_affinity,
+)
 from subspec.reference.estimators import LDA, PCA
 from subspec.reference.fisher import (
     fisher_criterion,
@@ -14,6 +30,13 @@ from subspec.reference.fisher import (
     fisher_gradient,
     mean_difference,
     two_class_between,
+)
+from subspec.reference.kernels import (
+    center_kernel,
+    kernel_lda,
+    kernel_matrix,
+    kernel_pca,
+    kernel_pca_transform,
 )
 from subspec.reference.lda import (
     determinant_criterion,
@@ -45,6 +68,16 @@ from subspec.reference.pca import (
     whiten,
 )
 from subspec.reference.ratios import components_for, explained_variance, information_ratio, signal_to_noise
+from subspec.reference.reductions import eigenfaces, lda_after_pca, selection_matrix
+from subspec.reference.related_estimators import (
+    LLE,
+    LPP,
+    ClassicalMDS,
+    Isomap,
+    KernelLDA,
+    KernelPCA,
+    LaplacianEigenmaps,
+)
 from subspec.reference.scaling import column_ranges, minmax_scale, range_scale, standardize, unscale
 from subspec.reference.scatter import (
     between_scatter,
@@ -66,19 +99,30 @@ from subspec.reference.vectors import (
 
 __all__ = [
     "LDA",
+    "LLE",
+    "LPP",
     "PCA",
+    "ClassicalMDS",
+    "Isomap",
+    "KernelLDA",
+    "KernelPCA",
+    "LaplacianEigenmaps",
     "Summary",
     "between_scatter",
     "center",
+    "center_kernel",
     "centering_matrix",
     "class_means",
     "class_projector",
     "class_sizes",
+    "classical_mds",
     "column_ranges",
     "components_for",
     "coordinates",
     "covariance",
     "determinant_criterion",
+    "distance_matrix",
+    "eigenfaces",
     "eigenpairs",
     "expand",
     "explained_variance",
@@ -87,19 +131,34 @@ __all__ = [
     "fisher_gradient",
     "gaussian_posterior",
     "generalized_eigenpairs",
+    "geodesic_distances",
     "gram_matrix",
     "implements",
     "information_ratio",
     "inner_product",
+    "isomap",
+    "kernel_lda",
+    "kernel_matrix",
+    "kernel_pca",
+    "kernel_pca_transform",
     "lagrangian",
     "lagrangian_gradient",
+    "laplacian",
+    "laplacian_eigenmaps",
+    "lda_after_pca",
     "lda_fit",
     "lda_transform",
+    "lle",
+    "lle_weights",
     "log_likelihood_ratio",
+    "lpp",
     "mean",
     "mean_difference",
     "merge",
     "minmax_scale",
+    "nearest_neighbors",
+    "neighbor_affinity",
+    "new_geodesic_distances",
     "pair_covariance",
     "pca_eigen",
     "pca_gram",
@@ -113,6 +172,7 @@ __all__ = [
     "reconstruction_error",
     "retained_variance",
     "scalar_projection",
+    "selection_matrix",
     "signal_to_noise",
     "standardize",
     "summarize",

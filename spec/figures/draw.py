@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from sklearn.datasets import load_digits
 
 from subspec import reference
 from subspec.reference.validation import Array
@@ -89,11 +90,68 @@ def pca_and_lda() -> Figure:
     return figure
 
 
+def draw_digit(axes: Axes, pixels: Array, title: str, signed: bool = False) -> None:
+    reach = np.abs(pixels).max()
+    colours = ("RdBu", -reach, reach) if signed else ("gray_r", 0, 16)
+    axes.imshow(pixels.reshape(8, 8), colours[0], vmin=colours[1], vmax=colours[2], interpolation="none")
+    axes.set(title=title, xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+
+
+def eigenfaces() -> Figure:
+    images = load_digits().images[:40]
+    X = images.reshape(40, -1)
+    variances, faces = reference.eigenfaces(images, 39)
+    figure, (top, bottom) = plt.subplots(2, 8, figsize=(9.6, 3), layout="constrained")
+    draw_digit(top[0], mu := reference.mean(X), "mean")
+    for j, axes in enumerate(top[1:]):
+        draw_digit(axes, faces[j], f"axis {j + 1}: {variances[j] / variances.sum():.0%}", signed=True)
+    draw_digit(bottom[0], X[5], "a digit")
+    for k, axes in zip((1, 2, 5, 10, 20, 30, 39), bottom[1:], strict=True):
+        W = faces[:k].reshape(k, -1).T
+        draw_digit(axes, reference.pca_reconstruct(reference.pca_transform(X[5], mu, W), mu, W), f"k = {k}")
+    return figure
+
+
+def lda_after_pca() -> Figure:
+    X, y = load_digits(return_X_y=True)
+    seen = np.concatenate([np.flatnonzero(y == digit)[:10] for digit in (3, 5, 8)])
+    figure, panels = plt.subplots(1, 2, figsize=(8.4, 3.8), layout="constrained")
+    for kept, axes in zip((27, 8), panels, strict=True):
+        Z = (X - X[seen].mean(axis=0)) @ reference.lda_after_pca(X[seen], y[seen], kept=kept)[1]
+        for digit, colour, marker in (3, BLUE, "o"), (5, ORANGE, "^"), (8, GREY, "s"):
+            axes.plot(*Z[y == digit].T, marker, color=colour, markersize=2.5, alpha=0.35, markeredgewidth=0)
+            fitted = Z[seen][y[seen] == digit]
+            axes.plot(*fitted.T, marker, color=colour, markeredgecolor="white", label=f"digit {digit}")
+        axes.set(title=f"After {kept} components", xlabel="first discriminant", ylabel="second discriminant")
+    figure.legend(
+        *panels[0].get_legend_handles_labels(), loc="outside right", title="Large: fitted\nSmall: unseen"
+    )
+    return figure
+
+
+def feature_selection() -> Figure:
+    X = load_digits().data
+    variances = np.diag(reference.covariance(X))
+    best = np.argsort(-variances)
+    figure, (left, right) = plt.subplots(1, 2, figsize=(8.4, 3.4), layout="constrained", width_ratios=[2, 3])
+    draw_digit(left, 16 * variances / variances.max(), "Variance by pixel, and the top eight")
+    left.plot(best[:8] % 8, best[:8] // 8, "o", color=ORANGE, markeredgecolor="white", markersize=8)
+    for label, colour, kept in (
+        ("components", BLUE, reference.pca_eigen(X)[0]),
+        ("pixels", ORANGE, variances[best]),
+    ):
+        right.plot(np.cumsum([0, *kept]) / variances.sum(), color=colour, label=f"the best k {label}")
+    right.set(xlabel="k", ylabel="share of the variance", xlim=(0, 64), ylim=(0, 1.02))
+    right.legend(frameon=False, loc="lower right")
+    return figure
+
+
 if __name__ == "__main__":
     # A fixed salt and no date make the files reproducible.
     plt.rc("svg", hashsalt="subspec")
     plt.rc("axes", titlesize=10)
     plt.rc("axes.spines", top=False, right=False)
-    for draw in variance_and_error, pca_and_lda:
+    for draw in variance_and_error, pca_and_lda, eigenfaces, lda_after_pca, feature_selection:
         path = Path(__file__).with_name(draw.__name__.replace("_", "-") + ".svg")
         draw().savefig(path, metadata={"Date": None, "Creator": None})

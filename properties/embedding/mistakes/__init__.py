@@ -1,0 +1,1 @@
+"""Mistakes that several related methods can make. Each method adopts those that bear on it."""

@@ -1,0 +1,48 @@
+"""Mistakes in turning distances into coordinates."""
+
+from typing import Any
+
+import numpy as np
+
+from subspec.properties.embedding.mistakes.textbook import Pairs, TextbookScaling
+from subspec.properties.measure import Array
+
+
+class NotSquared(TextbookScaling):
+    """The distances are centred without being squared. Take B = −HΔH/2 of the squares."""
+
+    def products(self, rows: Array) -> Any:
+        return -self.distances(rows) / 2
+
+
+class SquaredTwice(TextbookScaling):
+    """Squared distances are squared again. Square once."""
+
+    def products(self, rows: Array) -> Any:
+        return -(self.distances(rows) ** 4) / 2
+
+
+class HalfLeftOut(TextbookScaling):
+    """The factor 1/2 is missing from B = −HΔH/2. Halve the matrix."""
+
+    def products(self, rows: Array) -> Any:
+        return 2 * super().products(rows)
+
+
+class UnitVectors(TextbookScaling):
+    """The unit eigenvectors are returned as coordinates. Multiply each by √κ."""
+
+    pitfall = "pitfall.gram-scores"
+
+    def lengths(self) -> Any:
+        return np.ones(len(self.values))
+
+
+class SortedBySize(TextbookScaling):
+    """Eigenvalues are ranked by absolute value, as by an SVD, so a negative one is kept. Use eigh."""
+
+    pitfall = "pitfall.negative-eigenvalues"
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        index = np.argsort(-np.abs(values))
+        return np.abs(values[index]), vectors[:, index]

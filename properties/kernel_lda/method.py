@@ -1,0 +1,92 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from subspec.properties.case import Case
+from subspec.properties.changes import changes_in
+from subspec.properties.conventions import Convention
+from subspec.properties.embedding.base import COMMON, EmbeddingMethod
+from subspec.properties.embedding.checks import certificates, follows, residual
+from subspec.properties.embedding.fit import EmbeddingFit, mapping_outputs
+from subspec.properties.embedding.options import KERNEL_OPTIONS, mean_square, near_power, regulariser
+from subspec.properties.families import Builder, Draw, Family, moved
+from subspec.properties.fit import Output, checks
+from subspec.properties.kernel_lda.oracle import KernelDiscriminants
+from subspec.properties.lda import changes as lda_changes
+from subspec.properties.lda import families as lda
+from subspec.properties.measure import Measure
+from subspec.properties.mistake import Textbook
+from subspec.properties.traits import class_sizes
+
+
+class KernelLdaFit(EmbeddingFit):
+    Problem = KernelDiscriminants
+    DIRECTIONS = "coefficients"
+    OUTPUTS = mapping_outputs(Output("coefficients", "nk", "dual_coef_"), ("X", "y"))
+
+
+@checks("method.kernel-lda", of="scores")
+def eigen_equation(fit: KernelLdaFit) -> Measure:
+    return residual(fit)
+
+
+@checks("kernel-lda.coefficients", of="coefficients")
+def coefficients(fit: KernelLdaFit) -> Measure | None:
+    return follows(fit, "coefficients")
+
+
+def _ridge_unit(case: Case) -> float:
+    """N grows as the square of the kernel. The others have entries near one, by the choice of gamma."""
+    return near_power(mean_square(case)) ** 2 if case.options["kernel"] == "linear" else 1.0
+
+
+def rings(draw: Draw) -> Case:
+    """Classes that no linear map tells apart."""
+    y = draw.rng.permutation(np.arange(14 + draw.count(0, 20)) % draw.variant(2, 3))
+    rows = draw.normal(len(y) + 3, 2)
+    rows[: len(y)] *= ((1 + y + draw.normal(len(y)) / 8) / np.hypot(*rows[: len(y)].T))[:, None]
+    return moved(draw, Case(rows[: len(y)], int(y.max()), y, rows[len(y) :]))
+
+
+class KernelLda(EmbeddingMethod):
+    name = "kernel-lda"
+    reference = "subspec.reference:KernelLDA"
+    supervised = True
+    Fit = KernelLdaFit
+    checks = certificates(Fit, eigen_equation, coefficients)
+    changes = (
+        *EmbeddingMethod.changes,
+        *(c for c in changes_in(lda_changes) if c is not lda_changes.truncation),
+    )
+    options = (*KERNEL_OPTIONS, regulariser((1 / 16, 1, 1 / 4, 4, 1 / 256), _ridge_unit))
+    choices = (
+        Convention("centred", ("no", "yes"), "whether the scores have their training mean subtracted", True),
+        *COMMON,
+    )
+    ladder = (101, 211)
+
+    def input_families(self) -> Sequence[Family]:
+        return (
+            *lda.FAMILIES,
+            Family("rings", "core", rings, 2),
+            Family("wide", "core", lambda draw: lda.classes(draw, [3, 5, 4], 14 + draw.count(0, 10))),
+        )
+
+    def sized(self, n: int) -> Builder:
+        return lda.sized(n, 3)
+
+    def probe(self, draw: Draw) -> Case:
+        case = super().probe(draw)
+        y = np.minimum(np.arange(case.n) % 6, 3) % 3 + (np.arange(case.n) % 6 == 5)
+        return case.but(X=case.X + np.eye(3)[y] * 2, y=y)
+
+    def most_components(self, case: Case) -> int:
+        return len(class_sizes(case)) - 1
+
+    def textbook(self) -> type[Textbook]:
+        from subspec.properties.kernel_lda.mistakes import TextbookKernelLda
+
+        return TextbookKernelLda
+
+
+METHOD = KernelLda()

@@ -1,0 +1,66 @@
+"""The known ways to get kernel PCA wrong."""
+
+from typing import Any
+
+import numpy as np
+
+from subspec.properties.conventions import divisor
+from subspec.properties.embedding.mistakes import gram, solving
+from subspec.properties.embedding.mistakes.geometry import POLYNOMIAL, RBF, ROUNDING
+from subspec.properties.embedding.mistakes.textbook import TextbookGram, adopted
+from subspec.properties.measure import Array
+
+
+class TextbookKernelPca(TextbookGram):
+    DEFAULTS = {"scores": "plain", "divisor": "1"}  # noqa: RUF012
+    directions = ("eigenvectors", "eigenvectors_")
+
+    def products(self, rows: Array) -> Any:
+        return self.kernel(rows)
+
+    def lengths(self) -> Any:
+        squares = {"plain": self.values, "unit-norm": 1, "root-n": self.n * self.values}
+        return np.sqrt(squares[self.conventions["scores"]])
+
+    @property
+    def eigenvectors_(self) -> Any:
+        return self.vectors
+
+    @property
+    def eigenvalues_(self) -> Any:
+        return self.values / divisor(self.conventions["divisor"], self.n)
+
+
+SHARED = adopted(TextbookKernelPca, gram, solving, *RBF, *POLYNOMIAL, *ROUNDING)
+
+
+class RowsCentredInstead(TextbookKernelPca):
+    """The rows are centred in place of the kernel matrix, which is right only for a linear one. Take HKH."""
+
+    pitfall = "pitfall.kernel-centering"
+
+    def fit(self, X: Any, y: Any = None) -> Any:
+        self.mean = np.mean(X, axis=0)
+        return super().fit(X - self.mean)
+
+    def transform(self, X: Any) -> Any:
+        return self.kernel(X - self.mean) @ self.dual()
+
+    def centre(self, K: Array) -> Any:
+        return K
+
+
+class CoefficientsAsEigenvectors(TextbookKernelPca):
+    """eigenvectors_ holds the coefficients u/√κ. Report the unit eigenvectors u."""
+
+    @property
+    def eigenvectors_(self) -> Any:
+        return self.dual()
+
+
+class RootsAsEigenvalues(TextbookKernelPca):
+    """The reported eigenvalues are the roots √κ. Square them."""
+
+    @property
+    def eigenvalues_(self) -> Any:
+        return np.sqrt(super().eigenvalues_)

@@ -1,0 +1,32 @@
+"""HKHu = κu."""
+
+import numpy as np
+
+from subspec.properties.conventions import divisor
+from subspec.properties.embedding.arithmetic import Estimate
+from subspec.properties.embedding.gram import GramProblem
+from subspec.properties.measure import Array
+
+
+class KernelProblem(GramProblem):
+    def pose(self) -> None:
+        self.decompose(self.geometry.kernel(self.case.options["kernel"]))
+
+    @property
+    def is_pca(self) -> bool:
+        return bool(self.case.options["kernel"] == "linear")
+
+    def lengths(self, U: Array, theta: Array) -> Array:
+        squares = {"plain": theta, "unit-norm": np.ones(len(theta)), "root-n": self.n * theta}
+        lengths: Array = np.sqrt(squares[self.conventions["scores"]])
+        return lengths
+
+    def eigenvalue_divisor(self) -> int:
+        return divisor(self.conventions["divisor"], self.n)
+
+    def read_directions(self, directions: Array, theta: Array) -> Array:
+        U: Array = directions * self.lengths(directions, theta)
+        return U
+
+    def directions(self, U: Array, theta: Array, error: float) -> Estimate:
+        return self.scores(U / self.lengths(U, theta), theta, error)

@@ -1,0 +1,62 @@
+from collections.abc import Sequence
+
+from subspec.properties.case import Case
+from subspec.properties.conventions import Convention
+from subspec.properties.embedding.base import COMMON, EmbeddingMethod
+from subspec.properties.embedding.checks import certificates, residual, stage
+from subspec.properties.embedding.fit import EmbeddingFit, embedding_outputs
+from subspec.properties.embedding.options import neighbour_count, regulariser
+from subspec.properties.families import Family
+from subspec.properties.fit import Output, checks
+from subspec.properties.lle.oracle import WeightProblem
+from subspec.properties.measure import Measure
+from subspec.properties.mistake import Textbook
+
+
+class LleFit(EmbeddingFit):
+    Problem = WeightProblem
+    OUTPUTS = (
+        *embedding_outputs(),
+        Output("reconstruction_error", "", "reconstruction_error_", after=("scores",)),
+    )
+
+
+@checks("method.lle", of="scores")
+def eigen_equation(fit: LleFit) -> Measure:
+    return residual(fit)
+
+
+@checks("lle.reconstruction-error", of="reconstruction_error")
+def reconstruction_error(fit: LleFit) -> Measure:
+    return stage(fit, "reconstruction_error")
+
+
+class Lle(EmbeddingMethod):
+    name = "lle"
+    reference = "subspec.reference:LLE"
+    Fit = LleFit
+    checks = certificates(Fit, eigen_equation, reconstruction_error)
+    options = (neighbour_count(), regulariser((1e-3, 1e-2, 0.1, 0.03)))
+    foreign = {"method": ("standard",)}  # noqa: RUF012
+    choices = (
+        Convention("scores", ("root-n", "unit-norm"), "whether a column's squares sum to n or to 1", True),
+        *COMMON,
+    )
+    directed = True
+    # Past 200 rows, libraries turn to an iterative solver with a loose tolerance by design.
+    ladder = (101, 181)
+
+    def input_families(self) -> Sequence[Family]:
+        return (*self.rows.families(), self.rows.wide())
+
+    def most_components(self, case: Case) -> int:
+        """Libraries refuse more than d, and iterative solvers the whole spectrum."""
+        return min(case.n - 2, case.d)
+
+    def textbook(self) -> type[Textbook]:
+        from subspec.properties.lle.mistakes import TextbookLle
+
+        return TextbookLle
+
+
+METHOD = Lle()
