@@ -13,9 +13,10 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from subspec.casefile import MOST_ENTRIES
-from subspec.errors import UsageError
+from subspec.casefile import require_size, restored
+from subspec.errors import UsageError, unknown
 from subspec.naming import fingerprint, storable
+from subspec.properties.method import load_method, method_names
 from subspec.report import Finding, Known, Run, SavedCase, Signature
 from subspec.tomlfile import MOST_BYTES, TomlFile, converted, inline, located, require_format
 
@@ -47,6 +48,12 @@ class Record(Struct, kw_only=True):
         names = ("level", "diagnosis", "mistake", "clauses", "signatures", "case")
         found = {name: getattr(finding, name) for name in names}
         return cls(target=target, settings=storable(run.settings), method=run.method, **found)
+
+    def validate(self) -> None:
+        with located(f"the entry for {', '.join([self.target, *self.clauses[:1]])}"):
+            if self.method not in method_names():
+                raise unknown("method", self.method, method_names())
+            restored(self.case, load_method(self.method))
 
     def known_as(self, name: str) -> Known:
         return Known(
@@ -100,11 +107,9 @@ def _case(table: Any) -> SavedCase:
 
 def _unpacked(table: dict[str, Any]) -> Any:
     matrix = converted(table, _Packed)
-    size = matrix.shape[0] * matrix.shape[1]
-    if size > MOST_ENTRIES:
-        raise UsageError(f"a matrix has {size:,} entries, and the limit is {MOST_ENTRIES:,}")
+    require_size("a matrix", matrix.shape)
     try:
-        content = zlib.decompressobj().decompress(matrix.packed, 8 * size + 1)
+        content = zlib.decompressobj().decompress(matrix.packed, 8 * matrix.shape[0] * matrix.shape[1] + 1)
         return np.frombuffer(content, "<f8").reshape(matrix.shape).tolist()
     except (zlib.error, ValueError):
         raise UsageError("a packed matrix is damaged") from None

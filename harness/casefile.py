@@ -11,6 +11,7 @@ from subspec.properties.case import Case
 from subspec.properties.measure import Array
 from subspec.properties.method import Method
 from subspec.report import SavedCase
+from subspec.tomlfile import located
 
 MOST_ENTRIES = 10**8
 DTYPES = ("float64", "float32", *(f"{kind}{bits}" for kind in ("int", "uint") for bits in (8, 16, 32, 64)))
@@ -50,8 +51,8 @@ def restored(stored: SavedCase, method: Method) -> Case:
         raise UsageError(f"batches must be sizes that add up to the {case.n} rows of X")
     if stored.fraction is not None and not 0 < stored.fraction < 1:
         raise UsageError(f"fraction must lie between 0 and 1, not at {stored.fraction}")
-    if strange := set(stored.options) - set(method.option_names):
-        raise UsageError(f"{method.name} has no option {min(strange)!r}")
+    with located("options"):
+        options = method.checked_options(stored.options) if stored.options else case.options
     return case.but(
         new=new,
         Z=Z,
@@ -62,7 +63,7 @@ def restored(stored: SavedCase, method: Method) -> Case:
         writeable=stored.writeable,
         batches=tuple(stored.batches) if stored.batches else None,
         fraction=stored.fraction,
-        options=stored.options or case.options,
+        options=options,
     )
 
 
@@ -71,10 +72,8 @@ def _companion(name: str, stored: SavedCase | None, method: Method) -> Case | No
         return None
     if stored.earlier or stored.other:
         raise UsageError(f"{name} cannot have an earlier or other fit of its own")
-    try:
+    with located(name):
         return restored(stored, method)
-    except UsageError as error:
-        raise UsageError(f"{name}: {error}") from None
 
 
 def _in_dtype(name: str, rows: Any, dtype: str, least_rows: int) -> Array:
@@ -175,8 +174,9 @@ def _labels(values: Any, n: int) -> Array:
 
 
 def own_case(method: Method, X: Array, y: Any, k: int | None) -> Case:
-    labels = _labels(y, len(X)) if method.supervised else None
-    case = method.case_from(X, labels)
+    labels = _labels(y, len(X)) if method.supervised or (method.separable and y is not None) else None
+    with located(method.name):
+        case = method.case_from(X, labels)
     most = method.most_components(case)
     if most < 1:
         raise UsageError(

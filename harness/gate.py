@@ -19,6 +19,7 @@ from subspec.run import Options, judge_all
 from subspec.saving import require_replaceable
 from subspec.settings import BASELINE, Effort, Entry, Project, find_project
 from subspec.subject import Subject
+from subspec.tomlfile import located
 
 MOST_UPDATES = 3
 """A witness that does not fail every time would otherwise be replaced for ever."""
@@ -176,6 +177,9 @@ class Gate:
             raise UsageError(f"the baseline needs a name for this {job.subject.name}. Pass name=...")
         for rounds_left in range(MOST_UPDATES * update, -1, -1):
             own = [r for r in self._own(records, job) if job.options.level in ("robust", r.level)]
+            with located(self.baseline):
+                for record in own:
+                    record.validate()
             known = [record.known_as(job.subject.name) for record in own]
             runs = judge_all([job.subject], replace(job.options, known=known)).runs
             if not rounds_left:

@@ -17,7 +17,6 @@ from subspec.naming import fingerprint, spelt_from
 from subspec.properties.method import Method
 from subspec.run import summary
 from subspec.saving import require_replaceable
-from subspec.search import Search
 from subspec.settings import FORMAT, OWN_FILE, PYPROJECT, Effort, Entry, project_in, table_path
 from subspec.subject import Subject
 from subspec.tally import Tally
@@ -106,7 +105,7 @@ def _probed(job: Job, asked: Subject) -> Iterator[tuple[str, dict[str, Any], boo
                 raise UsageError(
                     f"{subject.name} shows no conventions, since no fit ends: {''.join(why[:1])}"
                 )
-            Search(examiner, 0, None).probe_features()
+            examiner.probe_features()
             shown = summary(examiner, Tally(examiner), [], []).conventions
             yield method.name, declared | shown, not any(trial.failures for trial in trials)
 

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import os
 import sys
 import traceback
 from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, Namespace
@@ -153,15 +154,24 @@ def _judged(arguments: Namespace) -> "tuple[Report, Gate]":
         return gate.judge(gate.jobs(asked, cases), arguments.update_baseline, tell), gate
 
 
-def _replay_file(report: "Report", arguments: Namespace) -> str | None:
+def _kept(report: "Report", arguments: Namespace) -> tuple[str | None, Path | None]:
+    """The file that replays the findings, and the folder of their regression tests."""
     from subspec.saving import keep_for_replay
     from subspec.wording import LAST_REPORT
 
-    if arguments.case or all(finding.known for finding in report.findings):
-        return arguments.case and str(arguments.case)
-    return (
-        LAST_REPORT if keep_for_replay(report, Path(LAST_REPORT)) else arguments.json and str(arguments.json)
-    )
+    if all(finding.known for finding in report.findings):
+        return None, None
+    from subspec.formats import regressions
+
+    last, folder = Path(LAST_REPORT), None
+    # A replay must not overwrite the findings that are still to be fixed.
+    replaying = arguments.case and os.path.realpath(arguments.case) == os.path.realpath(last)
+    if not replaying and keep_for_replay(report, last):
+        with contextlib.suppress(OSError):
+            regressions.save(report, last.parent)
+            folder = last.parent
+    replay = arguments.case or (LAST_REPORT if folder else arguments.json)
+    return replay and str(replay), folder
 
 
 def _check(arguments: Namespace) -> int:
@@ -173,11 +183,11 @@ def _check(arguments: Namespace) -> int:
         with own_faults_as_errors():
             files.claim()
             report, gate = _judged(arguments)
-            replay = _replay_file(report, arguments)
+            replay, tests = _kept(report, arguments)
             try:
                 files.write(report)
             finally:
-                terminal.show(report, replay)
+                terminal.show(report, replay, tests)
             if arguments.update_baseline:
                 changes = f"{count(len(gate.added), 'known failure')} added, {len(gate.removed)} removed"
                 print(printable(f"\n{gate.baseline}: {changes}"))
