@@ -96,7 +96,10 @@ class Inquiry:
 
     def roots(self, trial: Trial) -> list[str]:
         wrong = {failure.output for failure in trial.failures}
-        return [o for o in self.order if o in wrong and not any(o in self.cones[p] for p in wrong - {o})]
+        malformed = {failure.output for failure in trial.failures if failure.note}
+        # A wrong number makes no later call raise.
+        earlier = {o: (malformed if _raised(trial, o) else wrong) - {o} for o in wrong}
+        return [o for o in self.order if o in wrong and not any(o in self.cones[p] for p in earlier[o])]
 
     def wrong(self, trial: Trial, output: str) -> list[Judgement]:
         return [failure for failure in trial.failures if failure.output in self.cones[output]]
@@ -121,7 +124,11 @@ class Inquiry:
         changed = self.after(change, trial)
         if not changed or changed.fit.result.problems.keys() & {output, "fit"}:
             return False
-        judged = output not in self.method.outputs or any(j.output == output for j in changed.judgements)
+        measured = any(failure.output == output and not failure.note for failure in trial.failures)
+        judged = any(j.output == output for j in changed.judgements) or not (
+            measured or output in trial.fit.outputs
+        )
+        judged = judged and (output in changed.fit.outputs or output not in self.method.outputs)
         return judged and not any(failure.output == output for failure in changed.failures)
 
     def owner(self, trial: Trial, root: str, causes: Sequence[Cause] | None = None) -> Cause | None:
@@ -129,7 +136,7 @@ class Inquiry:
         for cause in self.causes if causes is None else causes:
             others = [other for other in self.causes if other is not cause]
             for signature in cause.signatures:
-                if signature.output == "fit" and not signature.cures and not _raised(trial, root):
+                if not signature.cures and not _spreads(cause, signature.output, trial, root):
                     continue
                 if root in self.cones[signature.output] and self._all_cure(
                     signature.cures, trial, root, others
@@ -245,6 +252,11 @@ class Inquiry:
         ):
             return True
         related = new.output in self.cones[old.output] or old.output in self.cones[new.output]
+        if old.output == new.output == "input" or (related and _large_axes(old) & _large_axes(new)):
+            return (
+                not any(self.changes[name].specific for name in {*old.cures} ^ {*new.cures})
+                or old.output == "input"
+            )
         shared = [self.changes[name] for name in set(old.cures) & set(new.cures)]
         if old.known:
             return related and bool(shared) and self._nested(old, new)
@@ -339,3 +351,15 @@ class Inquiry:
 
 def _raised(trial: Trial, output: str) -> bool:
     return any(failure.output == output and failure.clause == "model.completes" for failure in trial.failures)
+
+
+def _spreads(cause: Cause, output: str, trial: Trial, root: str) -> bool:
+    """Whether a fault in `output` that nothing cures can be what shows at `root`, though `output` passes."""
+    if output == "fit" or _raised(trial, root):
+        return _raised(trial, root) and (output in ("fit", root) or bool(cause.witness.fit.misshapen))
+    faint = max(failure.measure.ratio for failure in trial.failures if failure.output == root) < THRESHOLD**3
+    return root == output or faint or trial.case.d == 1 or trial.case.n == 2
+
+
+def _large_axes(cause: Cause) -> set[int]:
+    return {axis for axis, size in enumerate(cause.witness.case.X.shape) if size > 64}

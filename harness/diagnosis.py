@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from subspec.examiner import Examiner
-from subspec.matching import Evidence, Match, matching_mistake
+from subspec.matching import Evidence, Match, generality, matching_mistake
+from subspec.patterns import altered_digits, rearranged
 from subspec.properties.conventions import Conventions, Several, Tolerance
 from subspec.properties.method import Trial
 from subspec.properties.traits import REFUSABLE
@@ -51,7 +52,7 @@ def _telling(witness: Trial, root: str, further: Sequence[Trial]) -> list[Trial]
         unique = trial.fit.resolved == trial.case.k and "ties" not in trial.case.family
         if unique and trial.case is not witness.case and trial.fit.hazards() <= hazards:
             chosen[trial.case.X.shape] = trial
-    return sorted(chosen.values(), key=lambda trial: min(trial.case.d, 3), reverse=True)[:FURTHER_CASES]
+    return sorted(chosen.values(), key=generality, reverse=True)[:FURTHER_CASES]
 
 
 def _named(
@@ -67,12 +68,15 @@ def _named(
             yield _described(match)
         conditional = any(change.specific for change in examiner.method.changes if change.name in cures)
         yield from _other_convention(examiner, [witness, *further], root, conditional)
-        yield from _rounded(evidence)
-        yield from _factor(evidence)
+        numeric = all(e.got.dtype.kind == "f" and np.isfinite(e.right).all() for e in evidence)
+        yield from (Diagnosis(*pattern) for pattern in (altered_digits(evidence) if numeric else ()))
         if match:
             yield _described(match)
         if not conditional:
             yield from _within_tolerance(examiner, [witness, *further], root)
+        shape = examiner.method.outputs[root].shape
+        if numeric and len(shape) == 2 and "k" in shape:
+            yield from (Diagnosis(text=text) for text in rearranged(evidence, shape.index("k")))
     elif any(problem.kind == "refused" for problem in witness.fit.result.problems.values()):
         traits = [
             name for name, holds in REFUSABLE.items() if all(holds(t.case) for t in (witness, *further))
@@ -142,33 +146,3 @@ def _other_convention(
                         f"It follows {name}={choice}. If it is meant to, say so: --declare {name}={choice}."
                     )
                 yield Diagnosis(f"{name}={choice}", text)
-
-
-def _rounded(evidence: list[Evidence]) -> Iterator[Diagnosis]:
-    for decimals in range(1, 14):
-        step = 10.0**-decimals
-        if all(
-            (np.round(e.got, decimals) == e.got).all() and e.error < step and e.got.any() for e in evidence
-        ):
-            yield Diagnosis(
-                "rounded", f"{evidence[0].output} is rounded to {decimals} decimals. Keep every digit."
-            )
-    for digits in range(3, 16):
-        short = all(float(f"{value:.{digits}g}") == value for e in evidence for value in e.got.ravel()[:50])
-        if short and all(e.error < 10.0 ** (2 - digits) * np.abs(e.right).max() for e in evidence):
-            text = f"{evidence[0].output} keeps only {digits} digits. As text, write it with %.17g."
-            yield Diagnosis("rounded", text)
-
-
-def _factor(evidence: list[Evidence]) -> Iterator[Diagnosis]:
-    clearest = max(evidence, key=lambda e: e.ratio)
-    factor = np.vdot(clearest.got, clearest.right) / np.vdot(clearest.right, clearest.right)
-    if all(e.matches(factor * e.right) for e in evidence):
-        shown = (
-            f"1 {'+' if factor > 1 else '−'} {abs(factor - 1):.3g}"
-            if abs(factor - 1) < 1e-3
-            else f"{factor:.4g}"
-        )
-        yield Diagnosis(
-            f"factor {shown}", f"{clearest.output} is the right value times {shown}. Remove that factor."
-        )

@@ -44,6 +44,11 @@ class Evidence:
         )
 
 
+def generality(trial: Trial) -> tuple[bool, int]:
+    """Wide data has a null space, in which no two programs agree, and few columns tell little apart."""
+    return trial.case.n > trial.case.d, min(trial.case.d, 3)
+
+
 def _distance(first: Array, second: Array | None) -> float:
     if second is None or first.shape != second.shape:
         return np.inf
@@ -63,7 +68,9 @@ class _Guess:
         try:
             model: Any = self.mistake(case.k, self.conventions, amount, trial.fit.outputs, **case.options)
             model.fit(*([case.X] if case.y is None else [case.X, case.y]))
-            return self._made(model, "scores" if name == "fit_scores" else name, inputs)
+            made = self._made(model, "scores" if name == "fit_scores" else name, inputs)
+            got = trial.fit.outputs.get(name, made)
+            return np.copysign(made, got) if self.mistake.unsigned and got.shape == made.shape else made
         except (ArithmeticError, LookupError, ValueError, AttributeError):
             return None
 
@@ -134,7 +141,7 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
     textbook = examiner.method.textbook()
     if textbook is None:
         return None
-    clearest, needed = max(evidence, key=lambda e: (e.trial.case.d > 1, e.ratio)), max(2, len(evidence) - 1)
+    clearest, needed = max(evidence, key=lambda e: (generality(e.trial), e.ratio)), max(2, len(evidence) - 1)
     exact = [mistake for mistake in textbook.mistakes() if not mistake.noisy]
     # A wrong formula spoils the probes too, so the conventions read from them may be wrong.
     for others in (
@@ -166,23 +173,27 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
 
 
 def _errs_alike(examiner: Examiner, guess: _Guess, evidence: Evidence) -> bool:
-    """Rounding errors are as large as the mistake's at each offset, and change erratically with the data."""
-    case, spread = evidence.trial.case, spreads(evidence.trial.case).max()
+    """Rounding errors are small, of the mistake's size at each offset, and change erratically with the data."""
+    case, spread = evidence.trial.case, float(spreads(evidence.trial.case).max())
+    jitters = np.random.default_rng(0).standard_normal((3, *case.rows.shape)) * spread / 1000
     for offset in (1e3, 1e5) if guess.mistake.noisy == "offset" else (None,):
+        rows = case.rows.astype(float)
+        rows = rows if offset is None else rows - case.X[0] + offset * spread
         theirs, ours = [], []
-        for jitter in (1.001, 1.002, 1.003):
-            rows = (
-                case.rows.astype(float) if offset is None else case.rows - case.X[0] + offset * float(spread)
-            )
-            trial = examiner.trial(case.with_rows(rows * jitter))
+        for jitter in jitters:
+            trial = examiner.trial(case.with_rows(rows + jitter))
             seen = trial and Evidence.of(trial, evidence.output)
-            if not trial or not seen or seen.got.dtype.kind != "f":
+            if (
+                not trial
+                or not seen
+                or seen.got.dtype.kind != "f"
+                or seen.error > CLOSE * np.abs(seen.right).max()
+            ):
                 return False
             theirs.append(np.abs(seen.got - seen.right))
             ours.append(_distance(seen.right, guess.output(trial, evidence.output, None)))
         size = np.max(theirs)
-        if not (
-            max(ours) / SAME_SIZE < size < max(ours) * SAME_SIZE and np.ptp(theirs, axis=0).max() > size / 10
-        ):
+        erratic = np.ptp(theirs, axis=0).max() > size / 10
+        if not (erratic and max(ours) / SAME_SIZE < size < max(ours) * SAME_SIZE):
             return False
     return True

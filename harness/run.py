@@ -129,7 +129,7 @@ def summary(examiner: Examiner, tally: Tally, findings: list[Finding], fixed: li
     )
     if fixed or not all(finding.known for finding in findings):
         run.verdict = "fail"
-    elif tally.judged_mathematics or findings:
+    elif tally.judged_mathematics or (findings and tally.failing):
         run.verdict = "pass"
     else:
         run.error = (

@@ -56,9 +56,6 @@ class Search:
         features = [name for name, value in self.examiner.conventions.items() if value == "yes"]
         return self.method.families_for(self.examiner.level, features if optional else [None])
 
-    def probe_features(self) -> None:
-        self.examiner.probe_features()
-
     def _skips(self, family: str) -> str:
         if time.monotonic() > self.examiner.deadline:
             return "out of time"

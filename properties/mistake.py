@@ -19,6 +19,8 @@ class Textbook:
     """A typical value of the one number, such as a ridge, that the mistake depends on."""
     noisy: ClassVar[str | None] = None
     """For a loss of precision, which no two programs share digit for digit: what sets its size."""
+    unsigned: ClassVar[bool] = False
+    """Whether it spreads the eigensolver's free signs over the entries, so that only sizes can match."""
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ import numpy as np
 from subspec.properties.case import Case
 from subspec.properties.measure import Array
 
-MANY_ROWS, MANY_COLUMNS = 1000, 100
+MANY_ROWS, MANY_COLUMNS = 500, 100
 FAR = 10
 """Core data lies within this many spreads of the origin."""
 ORDINARY = 2.0**10

@@ -20,7 +20,7 @@ DECISIONS = ("predictions", "probabilities")
 class LdaFit(Fit):
     OUTPUTS = (
         Output("classes", "c", "classes_", labels=True),
-        Output("means", "cd", "means_"),
+        Output("means", "cd", "means_", after=("classes",)),
         Output("scalings", "dk", "scalings_", after=("means",), longer=True),
         Output("eigenvalues", "k", after=("scalings",)),
         Output("explained_variance_ratio", "k", "explained_variance_ratio_", after=("eigenvalues",)),

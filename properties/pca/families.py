@@ -177,8 +177,9 @@ FAMILIES = (
     Family("sparse", "robust", sparse, 2, needs="sparse"),
 )
 
-# These keep n ≤ 500 or n ≥ 10d: between the two, libraries turn to randomised solvers by design.
-LADDERS = {
+# Beyond 500 rows or columns, libraries turn to randomised solvers by design. Those are exact when k is near
+# min(n, d), and it is here.
+LADDERS: dict[str, list[Builder]] = {
     "many rows": [
         sized(301, 4),
         sized(301, 3, offset=True),
@@ -190,7 +191,7 @@ LADDERS = {
     "many columns": [
         *(sized(n, d) for n, d in [(81, 37), (21, 67), (161, 67), (31, 131), (301, 131)]),
         sized(141, 107, most=107),
-        sized(1401, 131),
+        lambda draw: with_k(sized(1401, 131)(draw), 131),
     ],
     "very wide": [sized(9, d) for d in (67, 131, 263, 523)],
 }

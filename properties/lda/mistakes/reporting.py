@@ -115,10 +115,21 @@ class SigmoidPosterior(TextbookLda):
     """The posterior normalises one sigmoid a class. Bayes' rule is the softmax of the scores."""
 
     def predict_proba(self, X: Any) -> Any:
-        weights = np.linalg.solve(self.covariance(), self.means_.T).T
-        scores = ((X[:, None] - self.means_ / 2) * weights).sum(axis=2) + np.log(self.sizes / self.n)
+        X, means = X - self.anchor(), self.means_ - self.anchor()
+        weights = np.linalg.solve(self.covariance(), means.T).T
+        scores = ((X[:, None] - means / 2) * weights).sum(axis=2) + np.log(self.sizes / self.n)
         sigmoids = 1 / (1 + np.exp(-scores))
         return sigmoids / sigmoids.sum(axis=1, keepdims=True)
+
+    def anchor(self) -> Any:
+        return 0
+
+
+class CentredSigmoidPosterior(SigmoidPosterior):
+    """The posterior normalises a sigmoid of each centred score. Bayes' rule is their softmax."""
+
+    def anchor(self) -> Any:
+        return self.centre()
 
 
 class IndicesAsLabels(TextbookLda):

@@ -86,6 +86,13 @@ class BetweenOfTwoClasses(TextbookLda):
         return np.outer(self.means_[0] - self.means_[1], self.means_[0] - self.means_[1])
 
 
+class InnerProductBetween(TextbookLda):
+    """Sb adds inner products to every entry: a 1-D array has no transpose. Use np.outer."""
+
+    def between(self) -> Any:
+        return np.full((self.d, self.d), np.trace(super().between()))
+
+
 class TotalAsBetween(TextbookLda):
     """St stands in for Sb, which adds 1 to every eigenvalue. Use Sb = St − Sw."""
 

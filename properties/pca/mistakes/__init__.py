@@ -1,6 +1,6 @@
 """The known ways to get PCA wrong."""
 
-from subspec.properties.pca.mistakes import decomposition, reporting
+from subspec.properties.pca.mistakes import reporting, solving
 from subspec.properties.pca.mistakes.textbook import TextbookPca
 
-__all__ = ["TextbookPca", "decomposition", "reporting"]
+__all__ = ["TextbookPca", "reporting", "solving"]

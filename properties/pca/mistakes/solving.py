@@ -200,6 +200,32 @@ class FirstSkipped(TextbookPca):
 class Transposed(TextbookPca):
     """Rows and columns of the eigenvector matrix are swapped. eigh gives vectors in columns, svd in rows."""
 
+    unsigned = True
+
+    def components(self, vectors: Array) -> Any:
+        return vectors[: self.k]
+
+
+class RowsPicked(Transposed):
+    """Rows of the eigenvector matrix are sorted and taken. Take columns: vectors[:, order].T."""
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        return values[::-1], vectors[::-1]
+
+
+class EigRowsPicked(Unsorted):
+    """Rows of the eigenvector matrix are sorted and taken. Take columns: vectors[:, order].T."""
+
+    unsigned = True
+
+    def order(self, values: Array, vectors: Array) -> Pairs:
+        order = np.argsort(-values)
+        return values[order], vectors[order].T
+
+
+class EigRowsSorted(EigRowsPicked):
+    """The sort order is applied to the rows of eig's eigenvector matrix. Use vectors[:, order]."""
+
     def components(self, vectors: Array) -> Any:
         return vectors[: self.k]
 
