@@ -42,10 +42,12 @@ def picture(run: Run, finding: Finding) -> Picture | None:
     if not (got.size and np.isfinite(got).all() and np.isfinite(right).all()):
         return None
     X, drawn = np.array(finding.case.X, float), None
+    # A formula's points are those that it was given, if any.
+    on_points = not finding.arguments or finding.arguments.get("X") == finding.case.X
     with np.errstate(all="ignore"):
-        if output.shape in ("kd", "dk") and X.shape[1] > 1:
+        if output.shape in ("kd", "dk", "dj") and X.shape[1] > 1 and on_points:
             drawn = _axes(X, finding, *(a if output.shape == "kd" else a.T for a in (got, right)))
-        elif output.shape in ("d", "cd", "nd", "zd") and got.shape[-1] == X.shape[1] > 1:
+        elif output.shape in ("d", "cd", "nd", "zd") and X.shape[1] > 1 and not finding.arguments:
             drawn = _places(X, finding, np.atleast_2d(got), np.atleast_2d(right), "columns")
         elif output.shape in ("nk", "mk") and got.shape[1] > 1:
             drawn = _places(X[:0, :1] + right[:1], finding, got, right, "components")
@@ -118,7 +120,7 @@ def _places(X: Array, finding: Finding, got: Array, right: Array, noun: str) -> 
     places, right, got = _on_page(X[:, plane], right[worst][:, plane], got[worst][:, plane])
     if not np.abs(got - right).max() > VISIBLE * SIDE:
         return None
-    what = f"{'The points, and where' if len(X) else 'Where'} {finding.call or finding.output} lies"
+    what = f"{'The points, and the' if len(X) else 'The'} rows of {finding.call or finding.output}"
     marks = [*_points(places, finding), *_pairs(right, got)]
     return Picture(_caption(what, plane, total, noun, finding), marks)
 

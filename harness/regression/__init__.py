@@ -10,22 +10,15 @@ from subspec.examiner import Examiner
 from subspec.properties.fit import Fit
 from subspec.properties.measure import Array
 from subspec.properties.method import Judgement
+from subspec.regression.assertions import assertion_for
 from subspec.regression.calls import Calls
-from subspec.regression.comparison import cut
-from subspec.regression.freedom import Freedom
-from subspec.regression.numbers import Assertion, wrong_number
 from subspec.regression.source import OWN_NAMES, WIDTH, Source
-from subspec.target import Plan
+from subspec.script import Inspection
+from subspec.target import ChildTarget, Plan
 from subspec.wording import one_line, setting
 
 MOST_ENTRIES = 100_000
 """Of a witness that a source file can still hold."""
-PATIENCE = 60
-LEADING_ENTRY = {
-    "first-positive": "columns[0]",
-    "largest-positive": "columns.max(axis=0) + columns.min(axis=0)",
-    "largest-score-positive": "columns.max(axis=0) + columns.min(axis=0)",
-}
 
 
 @dataclass(frozen=True)
@@ -37,98 +30,54 @@ class Regression:
 
 
 def regression_for(examiner: Examiner, fit: Fit, failure: Judgement, diagnosis: str | None) -> Regression:
-    if fit.case.rows.size > MOST_ENTRIES or (
-        examiner.subject.target is None and not examiner.subject.command
-    ):
+    method, target = examiner.method, examiner.target
+    recorded = not (isinstance(target, ChildTarget) or isinstance(target.description, Inspection))
+    if recorded or fit.case.rows.size > MOST_ENTRIES:
         return Regression()
-    source = Source({*OWN_NAMES.split(), *examiner.method.outputs, *examiner.method.inputs(fit.case)})
-    assertion = _assertion(source, examiner, fit, failure)
+    source = Source({*OWN_NAMES.split(), *method.outputs, *method.inputs(fit.case)})
+    assertion = assertion_for(source, examiner, fit, failure)
     if assertion is None:
         return Regression()
-    calls = Calls(
-        source, examiner, fit, _least_plan(examiner, fit, failure, assertion.needs), assertion.needs
-    )
-    calls.watched = list(fit.result.written or ()) * (failure.output == "input")
-    calls.held = (fit.result.unstable or []) * (failure.output == "state")
-    body = [*calls.lines(), *[""] * bool(assertion.lines), *assertion.lines]
-    if (
-        any(problem.kind == "timeout" for problem in fit.result.problems.values())
-        and not examiner.subject.command
-    ):
-        body = _with_time_limit(source, body)
-    held = [
-        f"{name}={setting(examiner.conventions[name])}" for name in (*examiner.detected, *examiner.declared)
-    ]
-    conventions = f" The right values follow {', '.join(held)}." * bool(held and not failure.note)
-    remark = one_line(
-        f"{failure.clause}: {diagnosis or failure.note or f'{failure.output} is wrong.'}{conventions}"
-    )
-    comment = textwrap.wrap(remark, WIDTH, initial_indent="# ", subsequent_indent="# ")
-    function = f"def test_{re.sub(r'[^a-z0-9]', '_', failure.clause)}():\n"
-    function += textwrap.indent("\n".join([*comment, *body]), "    ")
+    plan = _least_plan(examiner, fit, failure, assertion.needs)
+    calls = Calls(source, examiner, fit, failure.output, plan, assertion.needs)
+    body = [*_comment(examiner, failure, diagnosis), *calls.lines()]
+    body += ["", *assertion.lines] if assertion.lines else []
+    function = f"def test_{re.sub('[^a-z0-9]', '_', failure.clause)}():\n"
+    function += textwrap.indent("\n".join(body), "    ")
     nearest = {} if assertion.nearest is None else {failure.output: assertion.nearest}
     return Regression("\n\n".join(filter(None, [*source.header(), f"\n{function}\n"])), nearest)
 
 
-def _assertion(source: Source, examiner: Examiner, fit: Fit, failure: Judgement) -> Assertion | None:
-    name = failure.output
-    if name not in examiner.method.outputs:
-        return Assertion(list(fit.result.unstable or ()) * (name == "state"), [])
-    if name in fit.result.problems:
-        return Assertion([name], [])
-    if name in fit.misshapen:
-        return Assertion([name], [_shape(examiner, fit, name)])
-    if name in fit.not_finite:
-        judged = cut(fit, name, fit.finite_components(name))
-        return Assertion(
-            [name], [f"assert np.isfinite({judged}).all()", f"assert not np.imag({judged}).any()"]
-        )
-    if name not in fit.answers():
-        return None
-    freedom = Freedom(examiner, fit, name)
-    if failure.clause == "model.sign":
-        rule = fit.conventions["sign"]
-        name = "scores" if rule == "largest-score-positive" else name
-        columns = cut(fit, name, fit.resolved) + ".T" * freedom.in_rows(name)
-        return Assertion([name], [f"columns = {columns}", f"assert ({LEADING_ENTRY[rule]} >= 0).all()"])
-    return wrong_number(source, freedom, failure.measure.ratio)
-
-
-def _shape(examiner: Examiner, fit: Fit, name: str) -> str:
-    letters, k = examiner.method.outputs[name].shape, fit.case.k
-    counts = range(min(fit.resolved, k), k + 1) if "k" in letters else [k]
-    shapes = [tuple({**fit.sizes, "k": count}[letter] for letter in letters) for count in counts]
-    value = name if fit.case.fraction else cut(fit, name, k)
-    if examiner.subject.command:
-        value, shapes = f"np.squeeze({name})", [tuple(size for size in s if size != 1) for s in shapes]
-    return f"assert {value}.shape " + (f"== {shapes[0]}" if len(shapes) == 1 else f"in {shapes}")
+def _comment(examiner: Examiner, failure: Judgement, diagnosis: str | None) -> list[str]:
+    chosen = {*examiner.detected, *examiner.declared}
+    names = [convention.name for convention in examiner.method.choices if convention.name in chosen]
+    if examiner.method.separable:
+        # Each function has conventions of its own, named after it.
+        names = [n for n in names if n in examiner.declared or failure.output.startswith(n.split("-")[0])]
+    held = ", ".join(f"{name}={setting(examiner.conventions[name])}" for name in names)
+    remark = f"{failure.clause}: {diagnosis or failure.note or f'The output {failure.output} is wrong.'}"
+    remark += f" The right values follow {held}." * bool(held and not failure.note)
+    return textwrap.wrap(one_line(remark), WIDTH, initial_indent="# ", subsequent_indent="# ")
 
 
 def _least_plan(examiner: Examiner, fit: Fit, failure: Judgement, needs: list[str]) -> Plan:
     """Only the calls that the assertion needs, if the failure shows without the others."""
     method, offered = examiner.method, set(examiner.plan.outputs)
     wanted = {*needs, *(name for need in needs for name in method.outputs[need].arguments or ())}
+    if failure.output == "input":
+        writers = set((fit.result.written or {}).values())
+        wanted |= {name for name, output in method.outputs.items() if output.member in writers}
     if not examiner.stateful:
-        return Plan(method, wanted & offered)
+        return Plan(method, wanted & offered or offered)
     if "fit_scores" in wanted or "scores" not in offered or "fit" not in examiner.target.description.members:
         wanted |= {"fit_scores", "scores"}
-    plan = Plan(method, wanted & offered)
     if examiner.spent or any(problem.fatal for problem in fit.result.problems.values()):
         return examiner.plan
+    plan = Plan(method, wanted & offered)
     for case, result in list(examiner.target.run(plan, [fit.case], lambda case: True)):
-        same = all(np.array_equal(result.outputs.get(n), fit.result.outputs.get(n)) for n in needs)  # type: ignore[arg-type]
-        broken = {(f.clause, f.output) for f in examiner.judge(case, result).failures} if failure.note else ()
-        if (failure.clause, failure.output) in broken if failure.note else same:
+        if failure.note:
+            if failure[:2] in [other[:2] for other in examiner.judge(case, result).failures]:
+                return plan
+        elif all(np.array_equal(result.outputs.get(name, ()), fit.result.outputs[name]) for name in needs):
             return plan
     return examiner.plan
-
-
-def _with_time_limit(source: Source, body: list[str]) -> list[str]:
-    source.imports |= {"import faulthandler", "import sys"}
-    return [
-        f"faulthandler.dump_traceback_later({PATIENCE}, exit=True, file=sys.__stderr__)",
-        "try:",
-        *(f"    {line}".rstrip() for line in body),
-        "finally:",
-        "    faulthandler.cancel_dump_traceback_later()",
-    ]

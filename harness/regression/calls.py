@@ -1,19 +1,21 @@
 """The worker's steps for one case, written out as the calls that a user would make."""
 
 import json
-import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from subspec.examiner import Examiner
 from subspec.properties.fit import Fit
-from subspec.regression.naming import keywords, target_expression, value_of
+from subspec.regression.freedom import component_axis
+from subspec.regression.naming import command_expression, keywords, target_expression, value_of
 from subspec.regression.source import Source, literal
 from subspec.script import Inspection, Step, compile_script
 from subspec.target import Plan
 
+PATIENCE = 60
+"""Seconds, for an implementation that hung."""
 MODELS = {"main": "model", "second": "second_model"}
 LAYOUTS = {
     "C": "array.copy()",
@@ -33,36 +35,42 @@ def _innermost(argument: str) -> str:
 class Calls:
     """Leaves each output of the plan that `needs` names in a variable of that name."""
 
-    def __init__(self, source: Source, examiner: Examiner, fit: Fit, plan: Plan, needs: Collection[str]):
+    def __init__(
+        self, source: Source, examiner: Examiner, fit: Fit, wrong: str, plan: Plan, needs: list[str]
+    ):
         self.source, self.examiner, self.fit, self.plan, self.needs = source, examiner, fit, plan, needs
         self.subject, self.case = examiner.subject, fit.case
         self.script = compile_script(examiner.target.description, plan, fit.case)
         self.inputs: dict[str, Any] = self.script["inputs"]
         self.used: dict[str, None] = {}
         self.made: set[str] = set()
-        self.watched: Collection[str] = ()
+        self.watched = list(fit.result.written or ()) * (wrong == "input")
         """Arguments that are compared with their copies after each call."""
-        self.held: Collection[str] = ()
+        self.held = needs * (wrong == "state")
         """Outputs that are compared with their copies at the end."""
+        self._arguments = {name for step in self.script["steps"] for name in step.get("arguments", ())}
         self._lays_out = False
-        case, earlier = fit.case, fit.case.earlier
-        self._recycles = (
-            bool(
-                earlier
-                and (earlier.X.shape, earlier.X.dtype) == (case.X.shape, case.X.dtype)
-                and case.writeable
-            )
-            and case.layout != "sparse"
-            and not case.batches
-        )
+
+    @property
+    def _recycles(self) -> bool:
         """As in the worker, a refit gets the earlier fit's array with new values in it."""
+        case, earlier = self.case, self.case.earlier
+        alike = earlier is not None and (earlier.X.shape, earlier.X.dtype) == (case.X.shape, case.X.dtype)
+        return alike and case.writeable and case.layout != "sparse" and not case.batches
 
     def lines(self) -> list[str]:
-        calls = list(self._process() if self.subject.command else self._python())
-        data = [
-            line for name in self.used for line in self.source.assignment(variable(name), self.inputs[name])
-        ]
-        return [*data, *self._layout(), "", *calls]
+        calls = list(self._process() if self.subject.command else self._time_limited(self._python()))
+        data = [self.source.assignment(variable(name), self.inputs[name]) for name in self.used]
+        return [*(line for lines in data for line in lines), *self._layout(), "", *calls]
+
+    def _time_limited(self, lines: Iterator[str]) -> Iterator[str]:
+        if not any(problem.kind == "timeout" for problem in self.fit.result.problems.values()):
+            yield from lines
+            return
+        self.source.imports |= {"import faulthandler", "import sys"}
+        yield f"faulthandler.dump_traceback_later({PATIENCE}, exit=True, file=sys.__stderr__)"
+        yield from ("try:", *(f"    {line}" for line in lines))
+        yield from ("finally:", "    faulthandler.cancel_dump_traceback_later()")
 
     def _layout(self) -> Iterator[str]:
         if self._lays_out:
@@ -155,26 +163,26 @@ class Calls:
             yield f"np.testing.assert_array_equal(own_{variable(name)}{dense}, {variable(name)})"
 
     def _kept(self, step: Step, value: str) -> Iterator[str]:
-        name = None if step.get("aside") else step.get("output")
+        name = "" if step.get("aside") else step.get("output", "")
         if step.get("spread"):
             yield f'outputs = {{name.rstrip("_"): value for name, value in {value}.items()}}'
             yield from (f"{name} = np.array(outputs[{literal(name)}])" for name in self.needs)
-        elif parts := step.get("parts"):
+        elif (parts := step.get("parts")) and not parts.keys().isdisjoint(self.needs):
             yield f"parts = {value}"
             if all(isinstance(part, int) for part in parts.values()):
                 yield f"assert isinstance(parts, (tuple, list)) and len(parts) == {len(parts)}"
             for part in filter(parts.__contains__, self.needs):
                 place = f"[{parts[part]}]" if isinstance(parts[part], int) else f".{parts[part]}"
-                yield f"{part} = np.array(parts{place})"
+                yield f"{part} = np.array(parts{place}){self._reshaped(part)}"
         elif name in self.held:
             yield from (f"{name} = {value}", f"{name}_at_first = np.array({name})")
-        elif name:
-            yield f"{name} = np.array({value})"
+        elif name in self.needs or name in self._arguments:
+            yield f"{name} = np.array({value}){self._reshaped(name)}"
         elif self.fit.result.replaced and step.get("call") in ("fit", "partial_fit"):
             yield f"{MODELS[step['model']]} = {value}"
         else:
             yield value if "call" in step else f"_ = {value}"
-        self.made.add(name or "")
+        self.made.add(name)
 
     def _process(self) -> Iterator[str]:
         from subspec.protocol import request_line
@@ -185,15 +193,27 @@ class Calls:
         given = ", ".join(f"{literal(name)}: {self._argument(name)}" for name in request.pop("inputs"))
         yield f"request = {value_of(self.source, request)}"
         yield f'request["inputs"] = {{{given}}}'
-        yield f"command = {value_of(self.source, shlex.split(self.subject.command or ''))}"
+        yield f"command = {command_expression(self.source, self.subject.command or '')}"
         yield 'line = json.dumps(request, separators=(",", ":")).encode() + b"\\n"'
-        yield "printed = subprocess.run(command, input=line, stdout=subprocess.PIPE, timeout=120).stdout"
+        yield f"printed = subprocess.run(command, input=line, stdout=subprocess.PIPE, timeout={PATIENCE}).stdout"
         yield 'lines = printed.decode("utf-8-sig", "replace").splitlines()'
         yield 'greeting, reply = [json.loads(line) for line in lines if line.strip().startswith("{")][:2]'
         yield 'assert "outputs" in reply, reply'
         for name in self.needs:
             output = self.plan.method.outputs[name]
             value = f'np.array(reply["outputs"][{literal(name)}]{", float" * (not output.labels)})'
-            shape = tuple(-1 if axis == "k" else self.fit.sizes[axis] for axis in output.shape)
-            # R and Octave drop axes of length one.
-            yield f"{name} = {value}" + f".reshape({shape})" * (name not in self.fit.misshapen)
+            yield f"{name} = {value}" + self._reshaped(name, always=True)
+
+    def _reshaped(self, name: str, always: bool = False) -> str:
+        """R and Octave drop axes of length one, and a formula may give a vector as a column."""
+        output, given = self.plan.method.outputs[name], self.fit.result.outputs.get(name)
+        if (
+            name in self.fit.misshapen
+            or given is None
+            or (np.ndim(given) == len(output.shape) and not always)
+        ):
+            return ""
+        sizes = [self.fit.sizes[letter] for letter in output.shape]
+        if sizes:
+            sizes[0 if output.shape[0] == "*" else component_axis(output)] = -1
+        return f".reshape({tuple(sizes)})"

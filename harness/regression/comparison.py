@@ -7,7 +7,7 @@ import numpy as np
 
 from subspec.properties.fit import Fit, leading
 from subspec.properties.measure import Array
-from subspec.regression.freedom import Freedom
+from subspec.regression.freedom import Freedom, component_axis
 
 
 @dataclass
@@ -41,37 +41,40 @@ class Comparison:
 def cut(fit: Fit, name: str, count: int) -> str:
     """A right implementation may give spare components, and those without variance are free."""
     output = next(output for output in fit.OUTPUTS if output.name == name)
-    spare = output.longer or (fit.result.unstable is None and output.arguments is None)
-    if "k" not in output.shape or (count == fit.case.k and not spare):
+    axis = component_axis(output)
+    spare = output.longer or (
+        "k" in output.shape and fit.result.unstable is None and output.arguments is None
+    )
+    if axis < 0 or (count >= fit.sizes[output.shape[axis]] and not spare):
         return name
-    return f"{name}[{':, ' * output.shape.index('k')}:{count}]"
+    return f"{name}[{':, ' * axis}:{count}]"
 
 
 def plain(freedom: Freedom) -> Comparison:
     fit, name = freedom.fit, freedom.name
-    shape, right = freedom.outputs[name].shape, freedom.right[name]
-    count = fit.outputs[name].shape[shape.index("k")] if "k" in shape else 0
-    right = leading(right, shape.index("k"), count) if count else right
+    output, right, count = freedom.outputs[name], freedom.right[name], 0
+    if output.shape:
+        axis = component_axis(output)
+        count = min(fit.outputs[name].shape[axis], right.shape[axis])
+        right = leading(right, axis, count)
     comparison = Comparison([name], {"right": right}, got=cut(fit, name, count), right="right")
-    if "c" in shape and name != "classes" and "classes" in fit.outputs:
+    if "c" in output.shape and name != "classes" and "classes" in fit.outputs:
         comparison.needs.append("classes")
-        comparison.got += f"[{':, ' * shape.index('c')}np.argsort(classes)]"
+        comparison.got += f"[{':, ' * output.shape.index('c')}np.argsort(classes)]"
     return comparison
 
 
 def aligned(freedom: Freedom, groups: list[int]) -> Comparison:
     """Directions go in columns. `groups` is as `Freedom.ties` gives it."""
     fit, name, anchor = freedom.fit, freedom.name, freedom.group[0]
-    count, tied = fit.resolved, len(set(groups)) < len(groups)
+    count, tied = freedom.count, len(set(groups)) < len(groups)
     beyond = len(groups) > count
     right = freedom.widest[1] if beyond else freedom.right
 
     def columns(output: str) -> tuple[str, Array]:
-        if right[output].ndim == 1:
-            return f"{output}[:, None]", right[output][:, None]
-        if freedom.in_rows(output):
-            return f"{cut(fit, output, count)}.T", right[output][: len(groups)].T
-        return cut(fit, output, count), right[output][:, : len(groups)]
+        matrix = cut(fit, output, count) + ".T" * freedom.in_rows(output)
+        got = f"{output}[:, None]" if right[output].ndim == 1 else matrix
+        return got, freedom.columns(output, right[output])[:, : len(groups)]
 
     chosen, basis = columns(anchor)
     own = "right" if name == anchor else f"right_{anchor}"
@@ -131,17 +134,14 @@ def _inverse_map(freedom: Freedom, count: int) -> dict[str, Array]:
 
 def products(freedom: Freedom) -> Comparison:
     """All that is fixed of components without variance: their inner products with every component."""
-    fit, name = freedom.fit, freedom.name
-    turn = ".T" * freedom.in_rows(name)
-    right = freedom.widest[1][name]
-    right = (right.T if turn else right)[:, : fit.case.k]
-    return Comparison(
-        [name],
-        {"right": np.abs(right.T @ right[:, fit.resolved :])},
-        [
-            f"# Beyond the first {fit.resolved}, only the inner products of components are fixed.",
-            f"columns = {cut(fit, name, fit.case.k)}{turn}",
-        ],
-        f"np.abs(columns.T @ columns[:, {fit.resolved}:])",
-        "right",
-    )
+    name, count = freedom.name, freedom.count
+    asked = freedom.columns(name, freedom.fit.outputs[name]).shape[1]
+    right = freedom.columns(name, freedom.widest[1][name])[:, :asked]
+    # One that has no right value is as long as the others, and at right angles to them.
+    inner = right.T @ right if right.shape[1] == asked else np.eye(asked) * np.sum(right[:, 0] ** 2)
+    lines = [
+        f"# Beyond the first {count}, only the inner products of components are fixed.",
+        f"columns = {cut(freedom.fit, name, asked)}{'.T' * freedom.in_rows(name)}",
+    ]
+    got = f"np.abs(columns.T @ columns[:, {count}:])"
+    return Comparison([name], {"right": np.abs(inner[:, count:])}, lines, got, "right")

@@ -8,90 +8,95 @@ import numpy as np
 
 from subspec.examiner import Examiner
 from subspec.properties.case import Case, Result
-from subspec.properties.fit import Fit
+from subspec.properties.fit import Fit, Output
 from subspec.properties.measure import THRESHOLD, Array
 
 
+def component_axis(output: Output) -> int:
+    """The last, in an output that has no k. Whether its slices are directions is for the judge to say."""
+    return output.shape.index("k") if "k" in output.shape else len(output.shape) - 1
+
+
 class Freedom:
-    """A direction is a slice of an output along its axis of components, or a whole vector."""
+    """A direction is a slice of a matrix along its axis of components, or a whole vector."""
 
     def __init__(self, examiner: Examiner, fit: Fit, name: str):
         self.examiner, self.fit, self.name = examiner, fit, name
-        self.outputs = examiner.method.outputs
+        self.outputs, separable = examiner.method.outputs, examiner.method.separable
         self.right = fit.answers()
-        self.directed = [n for n in fit.outputs if n in self.right and self._axis(n) is not None]
-
-    def _axis(self, name: str) -> int | None:
-        shape = self.outputs[name].shape
-        return shape.index("k") if len(shape) == 2 and "k" in shape else None
+        own = [n for n in fit.outputs if not separable or self.outputs[n].member == self.outputs[name].member]
+        self._given = [n for n in own if n in self.right]
+        matrices = [n for n in self._given if len(self.outputs[n].shape) == 2]
+        self.directed = [n for n in matrices if separable or "k" in self.outputs[n].shape]
 
     def in_rows(self, name: str) -> bool:
-        return self._axis(name) == 0
+        return self.outputs[name].shape[:1] == "k" and len(self.outputs[name].shape) == 2
 
-    def answers(self, case: Case) -> dict[str, Array]:
-        return self.examiner.method.Fit(case, Result(), self.fit.conventions).answers()
-
-    def ratio(self, changed: Mapping[str, Array], case: Case | None = None) -> float:
-        """The worst error over bound in the changed outputs, when those that they rest on are right."""
-        right = self.widest[1] if case else self.right
-        outputs = {
-            n: right[n] for n in self.fit.outputs if n in right and n in {*self.directed, *self._bases}
-        }
-        judged = self.examiner.judge(case or self.fit.case, Result({**outputs, **changed})).judgements
-        ratios = [j.measure.ratio for j in judged if j.output in changed and j.clause != "model.sign"]
-        return max(ratios, default=0.0)
+    def columns(self, name: str, array: Array) -> Array:
+        """A view, with a direction in each column."""
+        return array[:, None] if array.ndim == 1 else array.T if self.in_rows(name) else array
 
     @cached_property
-    def _bases(self) -> set[str]:
-        return set(self.outputs[self.name].after)
+    def count(self) -> int:
+        """Of the directions that have a right value."""
+        anchor = self.group[0]
+        widths = [
+            self.columns(anchor, outputs[anchor]).shape[1] for outputs in (self.right, self.fit.outputs)
+        ]
+        return min(*widths, self.fit.resolved) if "k" in self.outputs[anchor].shape else min(widths)
+
+    def answers(self, case: Case) -> dict[str, Array]:
+        """Empty outputs say which are wanted, and lend the answers no signs."""
+        asked = Result({name: np.empty(0) for name in self._given})
+        return self.examiner.method.Fit(case, asked, self.fit.conventions).answers()
+
+    def ratio(self, changed: Mapping[str, Array], widest: bool = False) -> float:
+        """The worst error over bound in the changed outputs, when the others are right. NaN if unjudged."""
+        case, right = self.widest if widest else (self.fit.case, self.right)
+        outputs = {name: right[name] for name in self._given if name in right}
+        judged = self.examiner.judge(case, Result({**outputs, **changed})).judgements
+        ratios = [j.measure.ratio for j in judged if j.output in changed and j.clause != "model.sign"]
+        return max(ratios, default=math.nan)
 
     @cached_property
     def widest(self) -> tuple[Case, dict[str, Array]]:
         """The case with every component asked for, since a tie may reach beyond k."""
         case = self.fit.case
         case = case.but(k=max(case.k, self.examiner.method.most_components(case)), Z=None, fraction=None)
-        return case, self.answers(case)
+        answers = self.answers(case)
+        return (case, answers) if answers.keys() >= {*self.group} else (self.fit.case, self.right)
 
     def _allows(self, names: list[str], change: Callable[[Array], Array]) -> bool:
-        changed = {n: change(self.right[n]) for n in names}
-        return self.ratio(changed) <= THRESHOLD
+        if not any(self.right[name].any() for name in names):
+            return False
+        return self.ratio({name: change(self.right[name]) for name in names}) <= THRESHOLD
 
     @cached_property
     def group(self) -> list[str]:
         """The outputs that change sign together. The first says which signs were chosen."""
-        output = self.outputs[self.name]
-        takes_scores = any(
-            argument == "Z" or argument in self.directed for argument in output.arguments or ()
-        )
-        alone = self.name in self.directed or (len(output.shape) == 1 and output.shape != "k")
-        if (
-            alone
-            and not output.labels
-            and self.right[self.name].any()
-            and self._allows([self.name], np.negative)
-        ):
-            return [self.name]
-        together = (self.name in self.directed or takes_scores) and self._allows(self.directed, np.negative)
+        name, output = self.name, self.outputs[self.name]
+        is_vector = len(output.shape) == 1 and output.shape != "k" and not output.labels
+        if (is_vector or name in self.directed) and self._allows([name], np.negative):
+            return [name]
+        takes_scores = not {"Z", *self.directed}.isdisjoint(output.arguments or ())
+        together = (name in self.directed or takes_scores) and self._allows(self.directed, np.negative)
         return self.directed if together else []
 
     @cached_property
     def any_length(self) -> bool:
-        return bool(self.group) and self._allows(self.group, lambda right: 2 * right)
+        return self._allows(self.group, lambda right: 2 * right)
 
     def ties(self, angle: float) -> list[int]:
         """A group's number for each component that matters: turning by the angle within one goes unseen."""
-        case, right = self.widest
-        groups = [0]
-        for first in range(case.k - 1):
-            turned = {name: self._turned(name, right[name], first, angle) for name in self.group}
-            tied = self.ratio(turned, case) <= THRESHOLD
-            if first + 1 >= self.fit.resolved and not tied:
+        right, groups = self.widest[1], [0]
+        turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+        for first in range(self.columns(self.group[0], right[self.group[0]]).shape[1] - 1):
+            turned = {name: right[name].copy() for name in self.group}
+            for name, array in turned.items():
+                pair = self.columns(name, array)[:, first : first + 2]
+                pair[...] = pair @ turn
+            tied = self.ratio(turned, widest=True) <= THRESHOLD
+            if first + 1 >= self.count and not tied:
                 break
             groups.append(groups[-1] + (not tied))
-        return groups
-
-    def _turned(self, name: str, array: Array, first: int, angle: float) -> Array:
-        turned = array.copy()
-        pair = (turned.T if self.in_rows(name) else turned)[:, first : first + 2]
-        pair[...] = pair @ np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
-        return turned
+        return groups + list(range(len(groups), self.count))

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import keyword
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -40,11 +41,10 @@ def _named(source: Source, target: str) -> str:
         return _imported(source, path.stem, name, path.parent.as_posix())
     source.imports |= {"import types"}
     if ADAPTERS in path.parents:
-        # A shipped adapter goes with subspec, so the test carries a copy.
-        lines = "".join(f"    {literal(line)}\n" for line in path.read_text("utf-8").splitlines(True))
         source.preamble += [
+            _copy_of(path),
             'module = types.ModuleType("adapter")',
-            f"exec(\n{lines[:-1]},\n    vars(module),\n)",
+            "exec(ADAPTER, vars(module))",
         ]
     else:
         source.imports |= {"import runpy", "import sys"}
@@ -53,6 +53,27 @@ def _named(source: Source, target: str) -> str:
             f"module = types.SimpleNamespace(**runpy.run_path({literal(path.as_posix())}))",
         ]
     return f"module.{name}" if name else "module"
+
+
+def command_expression(source: Source, command: str) -> str:
+    words = []
+    for word in shlex.split(command):
+        if ADAPTERS in Path(word).parents:
+            source.imports |= {"import pathlib", "import tempfile"}
+            source.preamble += [
+                _copy_of(Path(word)),
+                "folder = tempfile.TemporaryDirectory()",
+                f"script = pathlib.Path(folder.name, {literal(Path(word).name)})",
+                'script.write_text(ADAPTER, "utf-8")',
+            ]
+        words.append("str(script)" if ADAPTERS in Path(word).parents else literal(word))
+    return f"[{', '.join(words)}]"
+
+
+def _copy_of(adapter: Path) -> str:
+    """A shipped adapter comes with subspec, so the test carries its own."""
+    text = adapter.read_text("utf-8")
+    return f"ADAPTER = r'''{text}'''" if "'''" not in text and text.endswith("\n") else f"ADAPTER = {text!r}"
 
 
 def _is_name(text: str) -> bool:

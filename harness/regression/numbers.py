@@ -38,10 +38,7 @@ def _comparisons(freedom: Freedom) -> Iterator[Comparison]:
     if not freedom.group:
         yield plain(freedom)
         return
-    if freedom.group[0] not in freedom.directed:
-        yield aligned(freedom, [0])
-        return
-    got, right = aligned(freedom, list(range(freedom.fit.resolved))).evaluated(freedom.fit)
+    got, right = aligned(freedom, list(range(freedom.count))).evaluated(freedom.fit)
     error = float(np.nan_to_num(np.abs(got - right).max() / np.abs(right).max(), nan=1.0))
     # Within a near tie, a right implementation's rounding turns directions by as much as the error.
     for angle in sorted({min(error / 2, WIDEST_ANGLE), WIDEST_ANGLE}):
@@ -63,10 +60,10 @@ def _calibrated(source: Source, freedom: Freedom, comparison: Comparison) -> Ass
 
     def ratio_with(part: int, change: Array) -> float:
         changed = np.array(freedom.right[freedom.name], object if labels else float)
-        view = changed.reshape(got.shape) if changed.ndim < got.ndim else changed
+        view = changed.reshape(-1, *[1] * (got.ndim - 1)) if changed.ndim < got.ndim else changed
         view = view.T if comparison.turned else view
         view[..., part] = got[part] if labels else view[..., part] + change
-        return freedom.ratio({freedom.name: changed})
+        return float(np.nan_to_num(freedom.ratio({freedom.name: changed})))
 
     ratio, worst = max(((ratio_with(part, gaps[..., part]), -part) for part in suspects), default=(0.0, 0))
     worst = -worst
@@ -77,6 +74,8 @@ def _calibrated(source: Source, freedom: Freedom, comparison: Comparison) -> Ass
             comparison.needs, [f"assert {comparison.got}[{worst}] == {literal(right[worst].item())}"]
         )
     tolerance = _tolerance(errors[worst], ratio)
+    if not 0 < tolerance < math.inf:
+        return None
     noise = tolerance * np.cos(np.arange(gaps[..., 0].size) ** 2).reshape(gaps.shape[:-1])
     others = [part for part in range(len(errors)) if part != worst]
     whole = len(others) < MOST_PARTS and all(ratio_with(part, noise) > THRESHOLD / 4 for part in others)
@@ -86,8 +85,8 @@ def _calibrated(source: Source, freedom: Freedom, comparison: Comparison) -> Ass
 def _tolerance(error: float, ratio: float) -> float:
     """Halfway in digits from what the clause allows to the error, rounded down to one digit."""
     tolerance = error * float(np.clip(math.sqrt(THRESHOLD / ratio), LEAST_SHARE, 0.7))
-    digit, exponent = f"{tolerance:.9e}".split("e")
-    return float(f"{digit[0]}e{exponent}")
+    digits, _, exponent = f"{tolerance:.9e}".partition("e")
+    return float(f"{digits[0]}e{exponent}") if exponent else tolerance
 
 
 def _written(source: Source, comparison: Comparison, tolerance: float, part: str = "") -> Assertion:
@@ -107,7 +106,7 @@ def _written(source: Source, comparison: Comparison, tolerance: float, part: str
 
 
 def _beyond_the_rank(source: Source, freedom: Freedom, ratio: float) -> Assertion | None:
-    if freedom.fit.resolved == freedom.fit.case.k:
+    if freedom.count == freedom.columns(freedom.name, freedom.fit.outputs[freedom.name]).shape[1]:
         return None
     comparison = products(freedom)
     got, right = comparison.evaluated(freedom.fit)
@@ -117,7 +116,7 @@ def _beyond_the_rank(source: Source, freedom: Freedom, ratio: float) -> Assertio
 
 def _dependent(freedom: Freedom) -> Assertion | None:
     """With free lengths, a direction that repeats another inside a tie is right by itself."""
-    fit, name, count = freedom.fit, freedom.name, freedom.fit.resolved
+    fit, name, count = freedom.fit, freedom.name, freedom.count
     columns = cut(fit, name, count) + ".T" * freedom.in_rows(name)
     rank = Comparison(
         [name], got=f"np.linalg.matrix_rank({columns}, tol=1e-9 * np.abs({name}).max())", right=str(count)
