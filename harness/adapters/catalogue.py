@@ -70,6 +70,11 @@ ADAPTERS = {
     # With fewer than d components, batches are approximate by design. So `fit` takes one batch, and
     # merging is judged through `partial_fit`, where every component is kept.
     "sklearn-incremental": _sklearn("decomposition:IncrementalPCA", "pca", settings={"batch_size": 10**9}),
+    "sklearn-kernel-pca": _sklearn("decomposition:KernelPCA", "kernel-pca"),
+    "sklearn-mds": _sklearn("manifold:ClassicalMDS", "mds"),
+    "sklearn-isomap": _sklearn("manifold:Isomap", "isomap"),
+    "sklearn-lle": _sklearn("manifold:LocallyLinearEmbedding", "lle"),
+    "sklearn-spectral": _sklearn("manifold:SpectralEmbedding", "laplacian-eigenmaps"),
     "statsmodels": Adapter(
         STATSMODELS,
         "multivariate.pca.PCA",
@@ -90,6 +95,7 @@ ADAPTERS = {
     "r-prcomp": _r("prcomp", "prcomp"),
     "r-princomp": _r("princomp", "princomp"),
     "r-cmdscale": _r("cmdscale of Euclidean distances", "cmdscale"),
+    "r-mds": _r("cmdscale", "cmdscale", "mds"),
     "r-lda": _r("MASS::lda", "lda", "lda"),
     "octave": Adapter(
         OCTAVE, "pca", "pca", command=("octave", "--no-gui", "--quiet", "--norc", _here("octave_adapter.m"))
@@ -98,7 +104,11 @@ ADAPTERS = {
 }
 
 GROUPS = {
-    "sklearn": ["sklearn-pca", "sklearn-lda"],
+    "sklearn": [
+        f"sklearn-{name}" for name in ("pca", "lda", "kernel-pca", "mds", "isomap", "lle", "spectral")
+    ],
     "mlxtend": ["mlxtend-pca", "mlxtend-lda"],
-    "r": ["r-prcomp", "r-princomp", "r-cmdscale", "r-lda"],
+    "r": ["r-prcomp", "r-princomp", "r-cmdscale", "r-lda", "r-mds"],
+    "r-cmdscale": ["r-cmdscale", "r-mds"],
 }
+"""A name here stands for its PCA and LDA adapters, or for those of the method that is asked for."""

@@ -1,4 +1,4 @@
-"""mlxtend's PCA and LDA. They keep directions in columns, give all d eigenvalues, and do not centre scores."""
+"""mlxtend's PCA and LDA: directions in columns, all d eigenvalues, and scores that are not centred."""
 
 from __future__ import annotations
 

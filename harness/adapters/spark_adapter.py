@@ -19,10 +19,14 @@ CONFIGURATION = {
     "spark.driver.bindAddress": LOOPBACK,
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
+    # Compiling each query, or the JVM's hot code in full, costs more than small cases win back.
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
 }
 
 
-@lru_cache(maxsize=None)
+@lru_cache(maxsize=1)
 def _session() -> Any:
     """Started by the first call, which has a longer time-out than the import."""
     os.environ["SPARK_LOCAL_IP"] = LOOPBACK

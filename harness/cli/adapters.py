@@ -17,8 +17,7 @@ def _list(arguments: Namespace) -> int:
         for name, adapter in ADAPTERS.items():
             if adapter.library == library:
                 print(f"  {name:{width}}  {adapter.method:{method_width}}  {adapter.calls}")
-    print(
-        f"\nRun one with `subspec check NAME`. These names run a library's PCA and LDA: {', '.join(GROUPS)}."
-    )
+    libraries = ", ".join(name for name in GROUPS if name not in ADAPTERS)
+    print(f"\nRun one with `subspec check NAME`. These names run a library's PCA and LDA: {libraries}.")
     print("With --method they run that method, and with --set only the first that fits.")
     return 0
