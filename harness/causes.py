@@ -10,6 +10,7 @@ from subspec.properties.changes import Change
 from subspec.properties.families import companion
 from subspec.properties.measure import THRESHOLD
 from subspec.properties.method import Judgement, Trial
+from subspec.properties.traits import LARGE
 from subspec.report import Known, Signature
 from subspec.shrink import shrink
 
@@ -117,7 +118,10 @@ class Inquiry:
         if key not in self._after:
             case = change.apply(trial.case)
             case = case and self.method.mended(case)
-            self._after[key] = self.examiner.trial(case) if case else None
+            changed = self.examiner.trial(case) if case else None
+            if case and case.X.size > LARGE:
+                return changed
+            self._after[key] = changed
         return self._after[key]
 
     def cured(self, change: Change, trial: Trial, output: str) -> bool:
@@ -247,7 +251,7 @@ class Inquiry:
         match = old.diagnosis.match
         if (
             match
-            and self._has_traits(new.witness, old)
+            and (match.guess.mistake.noisy or self._has_traits(new.witness, old))
             and match.spoils(self.examiner, new.witness, new.output)
         ):
             return True
@@ -268,7 +272,8 @@ class Inquiry:
 
     def _simplified(self, trial: Trial, root: str) -> Trial:
         """Without every trait that the failure can do without."""
-        for change in self.method.changes:
+        large = trial.case.X.size > LARGE
+        for change in sorted(self.method.changes, key=lambda change: large and not change.resizes):
             changed = self.after(change, trial) if change.simplifies else None
             if changed and root in self.roots(changed) and not self.owner(changed, root):
                 trial = changed

@@ -157,7 +157,7 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
             if clearest.matches(guess.output(clearest.trial, clearest.output, amount)):
                 agree = [e.matches(guess.output(e.trial, e.output, amount)) for e in evidence]
                 if (
-                    sum(agree) >= needed + (not agree[0])
+                    sum(agree) >= needed + (not agree[0] and needed < 3)
                     and (support := guess.support(clearest, amount)) >= 0
                 ):
                     found.append((sum(agree), support, amount is None, -len(found), Match(guess, amount)))
@@ -173,7 +173,7 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
 
 
 def _errs_alike(examiner: Examiner, guess: _Guess, evidence: Evidence) -> bool:
-    """Rounding errors are small, of the mistake's size at each offset, and change erratically with the data."""
+    """Rounding errors are small, of the mistake's size at each offset, and erratic in the data."""
     case, spread = evidence.trial.case, float(spreads(evidence.trial.case).max())
     jitters = np.random.default_rng(0).standard_normal((3, *case.rows.shape)) * spread / 1000
     for offset in (1e3, 1e5) if guess.mistake.noisy == "offset" else (None,):

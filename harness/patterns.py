@@ -43,7 +43,7 @@ def rearranged(evidence: list[Evidence], axis: int) -> Iterator[str]:
     explanations = (
         (
             _signed,
-            "is right but for the signs of components, which differ from its other outputs'. Flip all or none.",
+            "has components whose signs disagree with the other outputs. Flip them everywhere.",
         ),
         (_scaled, "has the right directions at wrong lengths. Look at what each component is divided by."),
         (_reordered, "has the right components in the wrong order. Sort them by descending eigenvalue."),

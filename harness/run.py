@@ -76,7 +76,11 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
     examiner = Examiner(subject, target, method, options.level)
     options.progress(f"{subject.name}: probing")
     probes = examiner.probe()
-    tally, inquiry, search = Tally(examiner), Inquiry(examiner), Search(examiner, options.seed, options.cases)
+    tally, inquiry, search = (
+        Tally(examiner),
+        Inquiry(examiner),
+        Search(examiner, options.seed, options.cases, options.timeout),
+    )
     examiner.deadline, search_end = end, _share(end, 1 / SEARCH_SHARE)
     known = [entry for entry in options.known if (entry.target, entry.method) == (subject.name, method.name)]
     fixed = [entry for entry in known if inquiry.is_fixed(entry, restored(entry.case, examiner.method))]

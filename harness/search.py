@@ -20,7 +20,8 @@ SLOW_SECONDS = 0.25
 
 
 class Search:
-    def __init__(self, examiner: Examiner, seed: int, count: int | None):
+    def __init__(self, examiner: Examiner, seed: int, count: int | None, timeout: float):
+        self.timeout = timeout
         self.examiner, self.method, self.seed = examiner, examiner.method, seed
         self.count = self.method.default_cases if count is None else count
         self.not_reached: dict[str, str] = {}
@@ -44,10 +45,12 @@ class Search:
         )
         yield from self._judged(self._expanded(itertools.islice(extra, _round_of(optional))))
         if self.examiner.level == "robust":
-            yield from self._ladders(self.method.ladders)
+            yield from self._ladders(self.method.ladders, SLOW_SECONDS)
         families = [*ordinary, *optional]
         drawn = itertools.islice(drawn_recipes(families, self.seed), self.count - fixed)
         yield from self._judged(self._expanded(itertools.chain(recipes, extra, drawn)))
+        if large:
+            yield from self._ladders(self.method.large_ladders, self.timeout / 8)
         for family in families:
             if family.name not in self._run and self._skips(family.name):
                 self.not_reached.setdefault(family.name, self._skips(family.name))
@@ -69,9 +72,8 @@ class Search:
                 case.family, f"cut short: {reason}" if case.family in self._run else reason
             )
             return False
-        return self.examiner.can_take(case) and (
-            self.examiner.level == "robust" or not self.method.hazards(case)
-        )
+        allowed = self.examiner.level == "robust" or case.family in self.method.large_ladders
+        return self.examiner.can_take(case) and (allowed or not self.method.hazards(case))
 
     def _judged(self, cases: Iterable[Case]) -> Iterator[Trial]:
         for trial in self.examiner.trials(cases, self._wanted):
@@ -87,19 +89,20 @@ class Search:
                 return
             yield self.method.expand(recipe, self.examiner.conventions["precision"], self.seed)
 
-    def _ladders(self, ladders: Mapping[str, Sequence[Builder]]) -> Iterator[Trial]:
+    def _ladders(self, ladders: Mapping[str, Sequence[Builder]], seconds: float) -> Iterator[Trial]:
         precision = self.examiner.conventions["precision"]
         for name, rungs in ladders.items():
             for step, build in enumerate(rungs):
                 case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
                 began = time.monotonic()
                 trials = list(self._judged([case]))
-                slow = time.monotonic() - began > SLOW_SECONDS + 3 * self.examiner.call_seconds
+                slow = time.monotonic() - began > seconds + 3 * self.examiner.call_seconds
                 yield from trials
                 if slow and step + 1 < len(rungs):
                     self.not_reached[name] = f"too slow to go beyond {case.n}×{case.d}"
                 if slow or not trials:
                     break
+                del case, trials
 
 
 def _round_of(families: Sequence[Family]) -> int:

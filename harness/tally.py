@@ -76,8 +76,10 @@ class Tally:
         missing = [
             [n for n in c.needs if n not in offered] + [c.of[0]] * offered.isdisjoint(c.of) for c in checks
         ]
-        if "fit_scores" in checks[0].of and "scores" not in examiner.plan.outputs:
-            return "needs transform"
+        if "fit_scores" in checks[0].of and not (
+            "scores" in examiner.plan.outputs and "fit" in examiner.target.description.members
+        ):
+            return "needs fit, transform and fit_transform"
         return f"needs {' and '.join(missing[0])}" if all(missing) else ""
 
     def _applies(self, clause: str) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from subspec.properties.case import Case, Level
+from subspec.properties.linear import blocks
 from subspec.properties.measure import Array
 from subspec.properties.traits import spreads
 
@@ -73,6 +74,15 @@ def moved(draw: Draw, case: Case) -> Case:
     reach = draw.choice(1, 1, 2, 6) * spreads(case)
     shift = reach * draw.rng.uniform(0.3, 1, case.d) * np.sign(draw.normal(case.d))
     return case.with_rows(case.rows + (shift - case.X.sum(axis=0) / case.n))
+
+
+def large_rows(draw: Draw, n: int, d: int, centres: Array, y: Array | int = 0) -> Array:
+    """Correlated rows around their centres, with no second array of that size."""
+    X, labels = draw.normal(n, d), np.broadcast_to(y, n)
+    widths, lean = draw.rng.uniform(0.7, 3, d), draw.normal(d) / 2
+    for rows in blocks(X):
+        X[rows] = X[rows] * widths + X[rows, :1] * lean + centres[labels[rows]]
+    return X
 
 
 def rounded(case: Case, low: int, high: int, dtype: type = float) -> Case:

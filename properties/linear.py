@@ -7,8 +7,8 @@ import numpy as np
 from subspec.properties.fit import Fit
 from subspec.properties.measure import Array, Measure
 
-BLOCK = 1 << 20
-"""Entries that one factorisation may copy."""
+BLOCK = 1 << 17
+"""Entries that are worked on at once, so that temporaries stay small."""
 
 
 def power_of_two(X: Array) -> float:
@@ -35,11 +35,15 @@ def column_norms(A: Array) -> Array:
     return row_norms(A.T)
 
 
+def blocks(A: Array) -> list[slice]:
+    step = max(BLOCK // A.shape[1], 4 * min(A.shape))
+    return [slice(start, start + step) for start in range(0, len(A), step)]
+
+
 def triangle(A: Array) -> Array:
     """R of A = QR. Going by blocks of rows needs no workspace as large as A."""
-    step = max(BLOCK // A.shape[1], 4 * A.shape[1])
-    if len(A) > step:
-        return triangle(np.vstack([triangle(A[start : start + step]) for start in range(0, len(A), step)]))
+    if len(parts := blocks(A)) > 1:
+        return triangle(np.vstack([triangle(A[part]) for part in parts]))
     factor: Array = np.linalg.qr(A, "r")
     return factor
 

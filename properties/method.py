@@ -70,6 +70,7 @@ class Method(ABC):
     features: ClassVar[Sequence[Feature]] = ()
     ladders: Mapping[str, Sequence[Builder]] = MappingProxyType({})
     """Ever larger cases, climbed while the implementation stays quick."""
+    large_ladders: Mapping[str, Sequence[Builder]] = MappingProxyType({})
     supervised: ClassVar[bool] = False
     option_names: ClassVar[Sequence[str]] = ()
     """What a case may hold under `options`."""
@@ -118,7 +119,7 @@ class Method(ABC):
     def mended(self, case: Case) -> Case | None:
         """An edited case made consistent again, or None if it is no longer valid."""
         k = min(case.k, self.most_components(case)) if case.n > 1 and case.d > 0 else 0
-        if k < 1 or not np.isfinite(case.rows).all():
+        if k < 1 or not all(np.isfinite(rows).all() for rows in (case.X, case.new) if rows is not None):
             return None
         case = case.but(k=k)
         if case.earlier:

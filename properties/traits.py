@@ -8,6 +8,8 @@ from subspec.properties.case import Case
 from subspec.properties.measure import Array
 
 MANY_ROWS, MANY_COLUMNS = 500, 100
+LARGE = 1 << 22
+"""With more entries than this, a copy of the data is worth avoiding."""
 FAR = 10
 """Core data lies within this many spreads of the origin."""
 ORDINARY = 2.0**10

@@ -49,7 +49,7 @@ CROSSED_CLASSES = labelled([(-1, 0), (1, 0)], [(0, 0), (0, 2)])
 
 
 def test_every_pitfall_has_its_test():
-    names = [clause.id.removeprefix("pitfall.") for clause in clauses().values() if clause.kind == "Pitfall"]
+    names = [c.id.removeprefix("pitfall.") for c in clauses().values() if c.chapter == "pitfalls.md"]
     assert len(names) >= 29
     assert [name for name in names if "test_" + name.replace("-", "_") not in globals()] == []
 

@@ -12,6 +12,9 @@ import numpy as np
 
 from .loading import Implementation
 
+LARGE = 1 << 20
+"""An argument with more entries is inspected after its own call, not kept to the end."""
+
 
 def run(implementation: Implementation, script: dict[str, Any]) -> dict[str, Any]:
     with warnings.catch_warnings():
@@ -75,11 +78,13 @@ class Run:
         self.outputs: dict[str, Any] = {}
         self.problems: dict[str, list[str]] = {}
         self.passed: list[tuple[str, str, Any, Any]] = []
+        self.written: dict[str, str] = {}
         self.replaced = False
         self.held: list[tuple[dict[str, Any], Any]] = []
 
     def reply(self) -> dict[str, Any]:
         for step in self.script["steps"]:
+            self.inspect([entry for entry in self.passed if entry[3].size > LARGE])
             try:
                 self.take(step)
             except (Exception, SystemExit) as error:
@@ -88,15 +93,23 @@ class Run:
                 self.problems[step.get("output", "fit")] = problem(error)
                 if step.get("fits") or "construct" in step:
                     break
-        written = {name: call for name, call, passed, given in self.passed if not same(passed, given)}
+        self.inspect(self.passed)
         unstable = [step["output"] for step, value in self.held if self.changed(step, value)]
         return {
             "outputs": self.outputs,
             "problems": self.problems,
-            "written": written,
+            "written": self.written,
             "unstable": unstable,
             "replaced": self.replaced,
         }
+
+    def inspect(self, entries: list[tuple[str, str, Any, Any]]) -> None:
+        """Notes which of these arguments were written into, and lets go of them."""
+        for entry in list(entries):
+            name, call, passed, given = entry
+            if not same(passed, given):
+                self.written[name] = call
+            self.passed = [other for other in self.passed if other is not entry]
 
     def changed(self, step: dict[str, Any], value: Any) -> bool:
         before = self.outputs[step["output"]]
@@ -132,7 +145,7 @@ class Run:
             and old.shape == data.shape
         ):
             return data
-        self.passed = [entry for entry in self.passed if entry[2] is not old]
+        self.inspect([entry for entry in self.passed if entry[2] is old])
         old[...] = data
         return old
 

@@ -7,7 +7,7 @@ import numpy as np
 from subspec.properties.conventions import sign_is_pinned
 from subspec.properties.fit import checks
 from subspec.properties.lda.fit import LdaFit
-from subspec.properties.linear import column_norms, outside, row_norms, sign_rule
+from subspec.properties.linear import blocks, column_norms, outside, row_norms, sign_rule
 from subspec.properties.measure import COARSEST, THRESHOLD, Array, Measure, resolvable
 
 DIRECTIONS = ("scalings", "scores")
@@ -90,12 +90,14 @@ def _projection(fit: LdaFit, name: str, rows: Array | None) -> Measure | None:
     if fit.W is None or rows is None:
         return None
     truth = fit.truth
-    error = fit.outputs[name][:, : fit.resolved] - fit.centred(rows) @ fit.W
+    W, parts = fit.W, [rows[part] for part in blocks(rows)]
+    error = fit.outputs[name][:, : fit.resolved] - np.concatenate([fit.centred(part) @ W for part in parts])
+    bound = np.concatenate([_score_bound(fit, part, W) for part in parts])
     if not truth.varying.all():
         # The weight on a constant column is free, and shifts every score alike.
-        return Measure(error - error.mean(axis=0), 2 * _score_bound(fit, rows, fit.W).max(axis=0))
-    origin = 0 if fit.conventions["centred"] == "yes" else truth.mean @ fit.W
-    return Measure(error - origin, _score_bound(fit, rows, fit.W))
+        return Measure(error - error.mean(axis=0), 2 * bound.max(axis=0))
+    origin = 0 if fit.conventions["centred"] == "yes" else truth.mean @ W
+    return Measure(error - origin, bound)
 
 
 @checks("lda.transform", of="scores")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from subspec.properties.case import Case
-from subspec.properties.families import Builder, Draw, Family, moved, shared_families, with_offset
+from subspec.properties.families import Builder, Draw, Family, large_rows, moved, shared_families, with_offset
 from subspec.properties.measure import Array
 
 NEW_ROWS = 12
@@ -100,6 +100,15 @@ def sized(n: int, d: int, c: int = 3, offset: bool = False) -> Builder:
     return build
 
 
+def large(n: int, d: int, c: int = 4, offset: float = 1) -> Builder:
+    def build(draw: Draw) -> Case:
+        y = draw.rng.choice(c, n + NEW_ROWS, p=draw.rng.dirichlet(np.full(c, 8)))
+        rows = large_rows(draw, len(y), d, draw.normal(c, d) + (1 if draw.single else offset), y)
+        return Case(rows[:n], min(c - 1, d), y[:n], rows[n:])
+
+    return build
+
+
 FAMILIES = (
     Family("gaussian", "core", plain, 3),
     *shared_families(plain),
@@ -128,4 +137,15 @@ LADDERS = {
     ],
     "many columns": [sized(151, 19), sized(161, 37, c=5), sized(281, 67), sized(541, 131, c=4)],
     "very many classes": [sized(201, 4, c=23), sized(1001, 5, c=140)],
+}
+
+# Wide data has no place here: its Sw is singular, so no answer is right.
+LARGE_LADDERS = {
+    "large, tall": [
+        large(30_011, 11),
+        large(70_001, 3, offset=1e5),
+        large(100_003, 50),
+        large(1_000_000, 50),
+    ],
+    "large, many columns": [large(1201, 263), large(2503, 523)],
 }

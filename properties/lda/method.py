@@ -39,6 +39,7 @@ class Lda(Method):
     checks = checks_in(checks)
     changes = tuple(c for c in changes_in(shared_changes, changes) if c is not shared_changes.sparse)
     ladders = families.LADDERS
+    large_ladders = families.LARGE_LADDERS
     choices = (
         Convention("centred", ("yes", "no"), "whether the scores have the overall mean subtracted", True),
         Convention("covariance-divisor", ("n", "n-c"), "what Sw is divided by in the posterior", True),

@@ -6,7 +6,7 @@ import numpy as np
 
 from subspec.properties.conventions import Conventions, sign_is_pinned
 from subspec.properties.fit import checks
-from subspec.properties.linear import column_norms, outside, row_norms, sign_rule
+from subspec.properties.linear import blocks, column_norms, outside, row_norms, sign_rule
 from subspec.properties.measure import Array, Measure
 from subspec.properties.pca.fit import PcaFit
 
@@ -182,15 +182,14 @@ def round_trip(fit: PcaFit) -> Measure | None:
 
 @checks("pca.discarded-variance", of=("round_trip", "scores"))
 def error_is_the_discarded_variance(fit: PcaFit) -> Measure | None:
-    if "round_trip" in fit.outputs:
-        lost = fit.centred(fit.outputs["round_trip"])
-    elif "components" in fit.outputs and "scores" in fit.outputs:
-        lost = fit.Z @ fit.outputs["components"][: fit.resolved]
-    else:
+    Y, given, lost = fit.truth.centred, fit.outputs.get("round_trip"), 0.0
+    if given is None and ("scores" not in fit.outputs or fit.V is None):
         return None
-    lost -= fit.truth.centred
-    error = np.vdot(lost, lost) / (fit.case.n - 1) - fit.truth.variances[fit.resolved :].sum()
-    return Measure(error, fit.resolved * (fit.E + (fit.drift if fit.whitened else fit.slack)))
+    for rows in blocks(Y):
+        residual = Y[rows] - (fit.Z[rows] @ fit.V if given is None else fit.centred(given[rows]))
+        lost += np.vdot(residual, residual)
+    error = lost / (fit.case.n - 1) - fit.truth.variances[fit.resolved :].sum()
+    return Measure(error, fit.resolved * (fit.E + fit.drift))
 
 
 @checks("model.sign", of=("components", "scores"), when=sign_is_pinned)

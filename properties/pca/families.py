@@ -3,7 +3,16 @@
 import numpy as np
 
 from subspec.properties.case import Case
-from subspec.properties.families import Builder, Draw, Family, moved, shared_families, with_offset
+from subspec.properties.families import (
+    Builder,
+    Draw,
+    Family,
+    large_rows,
+    moved,
+    rounded,
+    shared_families,
+    with_offset,
+)
 from subspec.properties.measure import Array
 
 
@@ -155,6 +164,21 @@ def sized(n: int, d: int, most: int = 8, offset: bool = False) -> Builder:
     return build
 
 
+def large(n: int, d: int, k: int, offset: float = 1) -> Builder:
+    def build(draw: Draw) -> Case:
+        rows = large_rows(draw, n + 2, d, draw.rng.uniform(1, 2, (1, d)) * (1 if draw.single else offset))
+        return Case(rows[:n], k, new=rows[n:], Z=some_scores(k))
+
+    return build
+
+
+def copied_columns(draw: Draw) -> Case:
+    """Very wide with few components. The rank is low enough for a randomised solver to be exact."""
+    case, d = gaussian(draw, 100, 6, most=3), 20_000
+    weights = 2.0 ** draw.rng.integers(-3, 1, d) * np.sign(draw.normal(d))
+    return case.mapped(lambda rows: rows[:, np.arange(d) % 6] * weights)
+
+
 FAMILIES = (
     Family("gaussian", "core", plain, 3),
     *shared_families(plain),
@@ -194,4 +218,15 @@ LADDERS: dict[str, list[Builder]] = {
         lambda draw: with_k(sized(1401, 131)(draw), 131),
     ],
     "very wide": [sized(9, d) for d in (67, 131, 263, 523)],
+}
+
+LARGE_LADDERS: dict[str, list[Builder]] = {
+    "large, tall": [
+        large(30_011, 11, 11),
+        large(70_001, 3, 2, offset=1e6),
+        lambda draw: rounded(large(70_001, 3, 2)(draw), 0, 10**5, np.int32),
+        large(100_003, 50, 3),
+        large(1_000_000, 50, 3),
+    ],
+    "large, wide": [large(30, 1100, 29), large(100, 2003, 99), large(100, 20_000, 99), copied_columns],
 }

@@ -13,7 +13,10 @@ from subspec.properties.mistake import Textbook
 from subspec.properties.pca import changes, checks, families
 from subspec.properties.pca.fit import PcaFit
 from subspec.properties.pca.oracle import Spectrum
+from subspec.properties.traits import LARGE
 
+FEW = 3
+"""Components of the user's large data, whose scores would otherwise be as large as itself."""
 FRACTION_MARGIN = 1e-3
 """A fraction nearer than this to a cumulative share could fairly round either way."""
 
@@ -40,6 +43,7 @@ class Pca(Method):
     checks = checks_in(checks)
     changes = changes_in(changes, shared_changes)
     ladders = families.LADDERS
+    large_ladders = families.LARGE_LADDERS
     choices = (
         Convention("divisor", ("n-1", "n", "1"), "what the scatter is divided by to give a variance", True),
         Convention("scores", ("plain", "whitened", "unit-norm"), "the scale of the scores", True),
@@ -100,7 +104,7 @@ class Pca(Method):
         return super().mended(case)
 
     def case_from(self, X: Any, y: Any = None, k: int | None = None) -> Case:
-        case = super().case_from(X, y, k or min(len(X) - 1, X.shape[1]))
+        case = super().case_from(X, y, k or min(len(X) - 1, X.shape[1], FEW if X.size > LARGE else len(X)))
         return families.with_k(case, case.k)
 
 
