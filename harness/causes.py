@@ -236,6 +236,11 @@ class Inquiry:
 
     def _same(self, old: Cause, new: Cause) -> bool:
         """Whether two causes are one fault in two guises. A known failure excuses less readily."""
+        members = {
+            self.method.outputs[c.output].member if c.output in self.method.outputs else c for c in (old, new)
+        }
+        if self.method.separable and not old.known and len(members) == 1:
+            return True
         if self.method.separable and new.output not in self.cones[old.output]:
             return False
         if old.diagnosis.mistake and new.diagnosis.mistake:
@@ -319,7 +324,8 @@ class Inquiry:
 
     def _file_as_it_stands(self, trial: Trial, root: str) -> None:
         """With no time left to try cures, the output alone must tell causes apart."""
-        cause = next((c for c in self.causes if root in self.cones[c.output] and not c.known), None)
+        fresh = (c for c in self.causes if not c.known and (c.output != "fit" or _raised(trial, root)))
+        cause = next((c for c in fresh if root in self.cones[c.output]), None)
         if cause is None:
             if not (confirmed := self._confirmed(trial, root)):
                 return

@@ -47,7 +47,7 @@ def compile_script(description: Description, plan: Plan, case: Case) -> dict[str
 def read_reply(description: Description, reply: Mapping[str, Any]) -> Result:
     problems = {name: Problem(*problem) for name, problem in reply["problems"].items()}
     unstable = reply["unstable"] if description.kind == "estimator" else None
-    return Result(reply["outputs"], problems, reply["written"], unstable, reply["replaced"])
+    return Result(reply["outputs"], problems, reply["written"], unstable, reply["seconds"], reply["replaced"])
 
 
 def _function_step(parameters: Mapping[str, bool], inputs: Mapping[str, Any]) -> Step:

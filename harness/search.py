@@ -3,7 +3,7 @@
 import itertools
 import math
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 
 from subspec.drawing import drawing
 from subspec.examiner import AHEAD_CASES, Examiner
@@ -50,7 +50,7 @@ class Search:
         drawn = itertools.islice(drawn_recipes(families, self.seed), self.count - fixed)
         yield from self._judged(self._expanded(itertools.chain(recipes, extra, drawn)))
         if large:
-            yield from self._ladders(self.method.large_ladders, self.timeout / 8)
+            yield from self._ladders(self.method.large_ladders, self.timeout / 4)
         for family in families:
             if family.name not in self._run and self._skips(family.name):
                 self.not_reached.setdefault(family.name, self._skips(family.name))
@@ -90,19 +90,30 @@ class Search:
             yield self.method.expand(recipe, self.examiner.conventions["precision"], self.seed)
 
     def _ladders(self, ladders: Mapping[str, Sequence[Builder]], seconds: float) -> Iterator[Trial]:
-        precision = self.examiner.conventions["precision"]
         for name, rungs in ladders.items():
-            for step, build in enumerate(rungs):
-                case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
-                began = time.monotonic()
-                trials = list(self._judged([case]))
-                slow = time.monotonic() - began > seconds + 3 * self.examiner.call_seconds
-                yield from trials
-                if slow and step + 1 < len(rungs):
-                    self.not_reached[name] = f"too slow to go beyond {case.n}×{case.d}"
-                if slow or not trials:
+            for step, build in enumerate(rungs, 1):
+                if not (yield from self._rung(name, step, build, seconds if step < len(rungs) else math.inf)):
                     break
-                del case, trials
+
+    def _rung(self, name: str, step: int, build: Builder, seconds: float) -> Generator[Trial, None, bool]:
+        """Gives whether to climb on."""
+        case = self.method.built(
+            build, Recipe(name, step - 1, 0, 0), self.examiner.conventions["precision"], self.seed
+        )
+        began, size = time.monotonic(), f"{case.n:,}×{case.d:,}"
+        for trial in list(self._judged([case])):
+            result = trial.fit.result
+            if name in self.method.large_ladders and any(
+                p.kind == "timeout" for p in result.problems.values()
+            ):
+                self.not_reached[name] = f"no answer at {size}: raise --timeout"
+                return False
+            spent = time.monotonic() - began if result.seconds is None else result.seconds
+            yield trial
+            if spent <= seconds + 3 * self.examiner.call_seconds:
+                return True
+            self.not_reached[name] = f"too slow to go beyond {size}"
+        return False
 
 
 def _round_of(families: Sequence[Family]) -> int:

@@ -93,5 +93,7 @@ class Result:
     """The inputs that a call changed, with the call. None where that cannot be observed."""
     unstable: list[str] | None = None
     """The outputs that later calls changed. None for a stateless implementation."""
+    seconds: float | None = None
+    """Processor time, which unlike the clock does not depend on what else the machine does."""
     replaced: bool = False
     """Whether fit returned a new model in place of changing its own."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 PACKAGES = ("subspec.reference", "subspec.spec.proofs", "subspec.properties")
 DECORATORS = ("implements", "proves", "theorem", "checks")
-CHECKING = ("requires", "change")  # A rule, or a change whose curing a failure breaks the clause.
+CHECKING = ("requires", "formula")  # Checks too, of the clause that is their first argument.
 MISTAKE = "mistake"
 
 
@@ -48,16 +48,21 @@ def _mentions(node: ast.AST, statement: ast.stmt) -> Iterator[tuple[str, str, as
     match node:
         case ast.FunctionDef() | ast.ClassDef():
             for call in node.decorator_list:
-                if isinstance(call, ast.Call) and (role := ast.unparse(call.func)) in DECORATORS:
-                    for argument in call.args:
-                        if isinstance(argument, ast.Constant) and isinstance(argument.value, str):
-                            yield argument.value, role, node
-                elif isinstance(call, ast.Call) and ast.unparse(call.func) in CHECKING:
-                    named = [keyword.value for keyword in call.keywords if keyword.arg == "clause"]
-                    for argument in call.args if ast.unparse(call.func) == "requires" else named:
-                        yield ast.literal_eval(argument), "checks", node
+                if isinstance(call, ast.Call):
+                    yield from ((clause_id, role, node) for clause_id, role in _named_by(call))
         case ast.Constant(value=str(text)) if text.startswith("pitfall.") and not text.endswith("."):
             yield text, MISTAKE, statement
+
+
+def _named_by(call: ast.Call) -> Iterator[tuple[str, str]]:
+    name, arguments = ast.unparse(call.func), call.args
+    if name == "change":  # The clause that is broken when the change cures a failure.
+        arguments = [keyword.value for keyword in call.keywords if keyword.arg == "clause"]
+    elif name not in DECORATORS:
+        arguments = arguments[: name in CHECKING]
+    for argument in arguments:
+        if isinstance(argument, ast.Constant) and isinstance(argument.value, str):
+            yield argument.value, name if name in DECORATORS else "checks"
 
 
 def _sources() -> Iterator[tuple[str, str]]:

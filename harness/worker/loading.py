@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import copy
 import dis
+import functools
 import importlib.util
 import inspect
 import os
 import sys
+from types import CodeType
 from typing import Any
 
 COUNT_NAMES = ("n_components", "k")
@@ -57,23 +59,28 @@ def is_imported(value: Any, module: Any) -> bool:
     package = home.partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None) or "?"
     folder = os.path.dirname(os.path.dirname(file) if file.endswith("__init__.py") else file)
+    if not hasattr(module, "__file__"):  # Put together in memory: only an installed library's is foreign.
+        return file == "?" or folder.endswith("-packages") or folder == os.path.dirname(os.__file__)
     beside = folder == os.path.dirname(getattr(module, "__file__", None) or "?/") and not folder.endswith(
         "-packages"
     )
     return not beside and package != module.__name__.partition(".")[0]
 
 
+@functools.lru_cache(maxsize=None)
+def global_names(code: CodeType) -> list[str]:
+    own = [step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"]
+    return own + [name for inner in filter(inspect.iscode, code.co_consts) for name in global_names(inner)]
+
+
 def reached(function: Any, module: Any, found: list[Any]) -> list[Any]:
     """The module's own functions that its code names, directly or through others."""
     function = inspect.unwrap(function)
-    codes = [function.__code__] if inspect.isfunction(function) else []
-    for code in codes:
-        codes += filter(inspect.iscode, code.co_consts)
-        for step in dis.get_instructions(code):
-            value = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
-            if callable(value) and not any(value is f for f in found) and not is_imported(value, module):
-                found.append(value)
-                reached(value, module, found)
+    for name in global_names(function.__code__) if inspect.isfunction(function) else ():
+        value = function.__globals__.get(name)
+        if callable(value) and not any(value is f for f in found) and not is_imported(value, module):
+            found.append(value)
+            reached(value, module, found)
     return found
 
 

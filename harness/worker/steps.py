@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import os
+import time
 import traceback
 import warnings
 from typing import Any
@@ -19,7 +20,8 @@ LARGE = 1 << 20
 def run(implementation: Implementation, script: dict[str, Any]) -> dict[str, Any]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return Run(implementation, script).reply()
+        began = time.process_time()
+        return {**Run(implementation, script).reply(), "seconds": time.process_time() - began}
 
 
 def problem(error: BaseException) -> list[str]:

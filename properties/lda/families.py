@@ -3,7 +3,16 @@
 import numpy as np
 
 from subspec.properties.case import Case
-from subspec.properties.families import Builder, Draw, Family, large_rows, moved, shared_families, with_offset
+from subspec.properties.families import (
+    Builder,
+    Draw,
+    Family,
+    large_rows,
+    moved,
+    rounded,
+    shared_families,
+    with_offset,
+)
 from subspec.properties.measure import Array
 
 NEW_ROWS = 12
@@ -127,12 +136,14 @@ FAMILIES = (
     Family("collinear means", "robust", collinear_means),
 )
 
-LADDERS = {
+LADDERS: dict[str, list[Builder]] = {
     "many rows": [
+        lambda draw: rounded(sized(301, 3)(draw), 0, 255, np.uint8),
         sized(301, 4),
         sized(301, 2, offset=True),
         sized(601, 5, c=4),
         sized(1301, 3),
+        lambda draw: rounded(sized(1301, 2)(draw), -30000, 30000, np.int16),
         *(sized(n, 3) for n in (2903, 6101, 12001)),
     ],
     "many columns": [sized(151, 19), sized(161, 37, c=5), sized(281, 67), sized(541, 131, c=4)],

@@ -205,10 +205,12 @@ FAMILIES = (
 # min(n, d), and it is here.
 LADDERS: dict[str, list[Builder]] = {
     "many rows": [
+        lambda draw: rounded(sized(301, 3)(draw), 0, 255, np.uint8),
         sized(301, 4),
         sized(301, 3, offset=True),
         sized(601, 5),
         sized(1301, 3),
+        lambda draw: rounded(sized(1301, 2)(draw), -30000, 30000, np.int16),
         sized(1301, 2, offset=True),
         *(sized(n, 3) for n in (2903, 6101, 12001)),
     ],
