@@ -72,10 +72,7 @@ class ProcessTarget(ChildTarget):
     def greet(self, child: Child) -> Description:
         self._sent = self._received = 0
         self._lines: Any = child.read
-        try:
-            line = self._message(child, max(self.timeout, LEAST_WAIT))
-        except (Died, Silent) as error:
-            raise ValueError(f"no greeting came: it {error}") from None
+        line = self._message(child, max(self.timeout, LEAST_WAIT))
         self._greeting = self._greeting or protocol.read(line, Greeting)
         return self._described(next(iter(self._greeting.methods)))
 
@@ -93,8 +90,20 @@ class ProcessTarget(ChildTarget):
         if method.separable and not offer.functions:
             raise UsageError(f'{self.name} must list its "functions" in the greeting, under {method.name}')
         self.description = self._described(method.name)
+        self._require_options(method, protocol.listed(offer.accepts))
         # Each method has its own patience, or one that hangs would leave the next unjudged.
         self.timeouts, self.crashes, self.window = 0, 0, 1
+
+    def _require_options(self, method: Method, accepted: Collection[str]) -> None:
+        """A process that ignored an option would be judged on a problem that it was not solving."""
+        lacking = [name for name in method.option_names if name not in accepted]
+        try:
+            method.under(self._settings, accepted.__contains__)
+        except ValueError as error:
+            hint = f'. In the greeting, list under "accepts" which it reads of: {", ".join(lacking)}'
+            raise UsageError(
+                f"cannot judge {self.name} as {method.name}: {error}{hint * bool(lacking)}"
+            ) from None
 
     def _functions(self, plan: Plan) -> Collection[str]:
         return plan.outputs if self.description.kind == "module" else ()

@@ -24,7 +24,7 @@ SHOWN_CHARACTERS = 160
 
 # The closing quote is optional so that an open string is scanned once, not once for each quote in it.
 _STRING = rb'"(?:[^"\\]++|\\.)*+"?'
-_STRING_OR_NOT_FINITE = re.compile(_STRING + rb"|(?i:(-?)(?:(inf(?:inity)?)|nan(?:\(\w*+\))?|na)\b)")
+_STRING_OR_NOT_FINITE = re.compile(_STRING + rb"|(?i:(-?)(?:(inf(?:inity)?)|nan(?:\(\w*+\))?|na)(?!\w))")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 M = TypeVar("M")

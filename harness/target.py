@@ -108,10 +108,12 @@ class ChildTarget(Target):
         self._child, self._spare = self._spare or self.start(), None
         try:
             return self.greet(self._child)
-        except (Died, Silent, ValueError) as error:
+        except (Died, Silent) as error:
+            raise self._unusable(f"before its greeting, the process {error}") from None
+        except ValueError as error:
             raise self._unusable(error) from None
 
-    def _unusable(self, error: Exception) -> UsageError:
+    def _unusable(self, error: object) -> UsageError:
         tail = self._stop()
         return UsageError(
             f"cannot run {self.name}: {error}" + (f"\nIts stderr ends:\n{tail}" if tail else "")

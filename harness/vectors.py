@@ -234,8 +234,15 @@ def _probing(method: Method, probes: Mapping[str | None, Sequence[Case]]) -> Met
             ),
         )
 
-    # A subclass, because a method makes new instances of itself to suit an implementation.
-    overrides = {"probes": lambda self: probes[PROBE], "features": [stored(f) for f in method.features]}
+    def narrowed(narrow: Callable[..., Method]) -> Callable[..., Method]:
+        return lambda *arguments: _probing(narrow(*arguments), probes)
+
+    overrides = {
+        "probes": lambda: probes[PROBE],
+        "features": [stored(feature) for feature in method.features],
+        "under": narrowed(method.under),
+        "for_module": narrowed(method.for_module),
+    }
     probing = copy.copy(method)
-    probing.__class__ = type(type(method).__name__, (type(method),), overrides)
+    vars(probing).update(overrides)
     return probing

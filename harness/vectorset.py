@@ -147,10 +147,12 @@ def _answers(fit: Fit) -> dict[str, Any]:
     """Components that rounding hides have no right value, and are left out. A lone number is then null."""
     with np.errstate(all="ignore"):
         right = fit.answers()
+        fit.result.outputs = right
     answers: dict[str, Any] = {}
     for output in fit.OUTPUTS:
-        if output.name in right and fit.defines(output.name):
-            value, axis = right[output.name], output.shape.find("k")
+        axis = output.shape.find("k")
+        if output.name in right and fit.defines(output.name) and (axis < 0 or fit.resolved):
+            value = right[output.name]
             answers[output.name] = value if axis < 0 else leading(value, axis, fit.resolved)
         elif not output.shape:
             answers[output.name] = None
