@@ -93,8 +93,9 @@ class EmbeddingMethod(Method):
 
     def _with_options(self, case: Case, pick: Callable[[Option], Any]) -> Case:
         for option in self.options:
-            value = case.options.get(option.name, pick(option))
-            case = self._held(case, {option.name: value * option.unit(case) if option.unit else value})
+            if option.name not in case.options:
+                value = pick(option)
+                case = self._held(case, {option.name: value * option.unit(case) if option.unit else value})
         return case
 
     def judge(self, case: Case, *arguments: Any, **keywords: Any) -> Trial:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from subspec.properties.embedding.mistakes import solving
-from subspec.properties.embedding.mistakes.geometry import POLYNOMIAL, RBF, ROUNDING
+from subspec.properties.embedding.mistakes.geometry import POLYNOMIAL, RBF, Float32Step
 from subspec.properties.embedding.mistakes.textbook import (
     Pairs,
     TextbookEmbedding,
@@ -60,7 +60,7 @@ class TextbookKernelLda(TextbookEmbedding):
         return TextbookKernelLda.transform(self, self.X)
 
 
-SHARED = adopted(TextbookKernelLda, solving, *RBF, *POLYNOMIAL, *ROUNDING)
+SHARED = adopted(TextbookKernelLda, solving, *RBF, *POLYNOMIAL, Float32Step)
 
 
 class UnweightedCentre(TextbookKernelLda):
@@ -126,3 +126,6 @@ class NewRowsCentredOnThemselves(TextbookKernelLda):
     def transform(self, X: Any) -> Any:
         scores = super().transform(X)
         return scores - scores.mean(axis=0)
+
+    def scores(self) -> Any:
+        return self.transform(self.X)

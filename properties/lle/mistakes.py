@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from subspec.properties.embedding.mistakes import solving
-from subspec.properties.embedding.mistakes.geometry import NEIGHBOURS, ROUNDING
+from subspec.properties.embedding.mistakes.geometry import NEIGHBOURS, Float32Step
 from subspec.properties.embedding.mistakes.textbook import TextbookEmbedding, adopted
 from subspec.properties.measure import Array
 
@@ -49,7 +49,7 @@ class TextbookLle(TextbookEmbedding):
         return self.weights(np.array(X, float)) @ self.scores()
 
 
-SHARED = adopted(TextbookLle, solving, *NEIGHBOURS, *ROUNDING)
+SHARED = adopted(TextbookLle, solving, *NEIGHBOURS, Float32Step)
 
 
 class ConstantKept(TextbookLle):

@@ -7,7 +7,7 @@ import numpy as np
 from subspec.properties.embedding.mistakes import graph, solving
 from subspec.properties.embedding.mistakes.geometry import (
     RBF,
-    ROUNDING,
+    Float32Step,
     NeighbourCountIgnored,
     OneNeighbourMore,
 )
@@ -44,7 +44,7 @@ class TextbookLpp(TextbookGraph):
         return TextbookLpp.transform(self, self.X)
 
 
-SHARED = adopted(TextbookLpp, graph, solving, *RBF, OneNeighbourMore, NeighbourCountIgnored, *ROUNDING)
+SHARED = adopted(TextbookLpp, graph, solving, *RBF, OneNeighbourMore, NeighbourCountIgnored, Float32Step)
 
 
 class OrthonormalDirections(TextbookLpp):

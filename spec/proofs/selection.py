@@ -20,6 +20,4 @@ def submatrix() -> Iterator[Claim]:
     chosen, matrix = [3, 0], sympy.Matrix(4, 4, sympy.symbols("S:4:4"))
     selection = sympy.eye(4)[:, chosen]
     yield Entrywise(selection.T @ selection, "=", sympy.eye(2))
-    yield Entrywise(
-        selection.T @ matrix @ selection, "=", matrix[chosen, chosen], "fixed sizes (d = 4)"
-    )
+    yield Entrywise(selection.T @ matrix @ selection, "=", matrix[chosen, chosen], "fixed sizes (d = 4)")

@@ -19,24 +19,6 @@ class NotCentred(TextbookGram):
     centre_new = centre
 
 
-class GrandMeanLeftOut(TextbookGram):
-    """Row and column means are subtracted, but the overall mean is not added back. Add it."""
-
-    pitfall = "pitfall.kernel-centering"
-
-    def centre(self, K: Array) -> Any:
-        return super().centre(K) - K.mean()
-
-
-class GrandMeanSubtracted(TextbookGram):
-    """The overall mean is subtracted after the row and column means. Add it."""
-
-    pitfall = "pitfall.kernel-centering"
-
-    def centre(self, K: Array) -> Any:
-        return super().centre(K) - 2 * K.mean()
-
-
 class OnlyColumnsCentred(TextbookGram):
     """Only column means are subtracted, so the matrix is not symmetric. Centre the rows too."""
 
@@ -74,7 +56,7 @@ class Ridge(TextbookGram):
 
 
 class NoRoot(TextbookGram):
-    """The eigenvectors are multiplied by their eigenvalues. Multiply by the square roots."""
+    """Each column of scores is √κ times too large. The scores are u·√κ, from the coefficients u/√κ."""
 
     pitfall = "pitfall.gram-scores"
 
@@ -105,13 +87,6 @@ class NewRowsCentredOnThemselves(TextbookGram):
 
     def centre_new(self, K: Array) -> Any:
         return self.centre(K)
-
-
-class CoefficientsNotNormalised(TextbookGram):
-    """transform multiplies by the unit eigenvectors. Divide each by √κ first."""
-
-    def dual(self) -> Any:
-        return super().dual() * np.sqrt(self.values)
 
 
 class CoefficientsOverEigenvalue(TextbookGram):

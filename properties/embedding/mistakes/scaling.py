@@ -46,3 +46,28 @@ class SortedBySize(TextbookScaling):
     def order(self, values: Array, vectors: Array) -> Pairs:
         index = np.argsort(-np.abs(values))
         return np.abs(values[index]), vectors[:, index]
+
+
+class GrandMeanLeftOut(TextbookScaling):
+    """Row and column means are subtracted, but the overall mean is not added back. Add it."""
+
+    pitfall = "pitfall.kernel-centering"
+
+    def centre(self, K: Array) -> Any:
+        return super().centre(K) - K.mean()
+
+
+class GrandMeanSubtracted(TextbookScaling):
+    """The overall mean is subtracted after the row and column means. Add it."""
+
+    pitfall = "pitfall.kernel-centering"
+
+    def centre(self, K: Array) -> Any:
+        return super().centre(K) - 2 * K.mean()
+
+
+class CoefficientsNotNormalised(TextbookScaling):
+    """transform multiplies by the unit eigenvectors. Divide each by √κ first."""
+
+    def dual(self) -> Any:
+        return super().dual() * np.sqrt(self.values)
