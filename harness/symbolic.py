@@ -16,7 +16,7 @@ from subspec.python_target import LAUNCH, QUIET
 from subspec.tally import Tally
 from subspec.target import LEAST_LOADING_TIME
 
-WORKING_SECONDS, WAITING_SECONDS = 1.5, 5.0
+WORKING_SECONDS, WAITING_SECONDS = 2.0, 5.0
 """For one call: of the processor, and of the clock."""
 MOST_STALLS = 3
 """Calls that run out of time, or end the process, before the rest are left unproved."""

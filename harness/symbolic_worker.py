@@ -5,9 +5,11 @@ The worker runs this file as a target, so it needs only Python 3.8, NumPy and Sy
 
 from __future__ import annotations
 
+import ctypes
 import json
 import os
 import sys
+import threading
 import time
 from collections import Counter
 from contextlib import contextmanager
@@ -31,21 +33,29 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def limited(working: float, waiting: float) -> Iterator[None]:
-    """A trace function stops Python code in any thread and on any system, which no signal does."""
-    began, worked = time.monotonic(), time.thread_time()
+    """An asynchronous exception stops Python code in any thread and on any system, which no signal does."""
+    began, worked, caller, done = (
+        time.monotonic(),
+        time.process_time(),
+        threading.get_ident(),
+        threading.Event(),
+    )
 
-    def watch(frame: Any, event: str, argument: Any) -> Any:
-        waited = time.monotonic() - began
-        if waited > waiting or (waited > working and time.thread_time() - worked > working):
-            raise OutOfTime
-        return None if str(frame.f_globals.get("__name__")).startswith("sympy") else watch
+    def watch() -> None:
+        while not done.wait(0.05):
+            if time.monotonic() - began > waiting or time.process_time() - worked > working:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(caller), ctypes.py_object(OutOfTime)
+                )
+                return
 
-    before = sys.gettrace()
-    sys.settrace(watch)
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         yield
     finally:
-        sys.settrace(before)
+        done.set()
+        watcher.join()
 
 
 class Expander:

@@ -100,6 +100,9 @@ class Singular(Call):
 
     def answers(self) -> Sequence[Any]:
         U, V = self.truth.U[:, : self.resolved], self.truth.Vh[: self.resolved].T
+        if self.got(0) is not None and self.left().passed:
+            # The signs, and the basis inside a tie, are free until U has chosen them.
+            return self.got(0), self.sigma * self.unit, self.A.T @ self.got(0) / self.sigma
         signs = signs_like(U, self.got(0))
         return U * signs, self.sigma * self.unit, V * signs
 
@@ -181,10 +184,10 @@ def _summary(name: str, **inputs: str) -> Formula:
 
 
 eigenpairs = several("eigenpairs", {"S": "symmetric"}, Spectral, values="d", vectors="dd")
-svd = several("svd", {"A": "short"}, Singular, U="nr+", sigma="r+", V="dr+")
-svd_from_eigen = several("svd_from_eigen", {"A": "short"}, Singular, U="nr+", sigma="r+", V="dr+")
+svd = several("svd", {"A": "X_short"}, Singular, U="nr+", sigma="r+", V="dr+")
+svd_from_eigen = several("svd_from_eigen", {"A": "X_short"}, Singular, U="nr+", sigma="r+", V="dr+")
 whitener = single("whitener", {"A": "S"}, Whitening, "dd")
-summarize = _summary("summarize", X="narrow")
+summarize = _summary("summarize", X="X")
 merge = _summary("merge", a="summarize(head)", b="summarize(tail)")
 
 

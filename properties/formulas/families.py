@@ -15,7 +15,6 @@ ABOUT_MODELS = ("refit", "two instances", "one new row")
 
 def _for_functions(families: Iterable[Family], plain: Builder, prefix: str = "") -> Iterator[Family]:
     def integers(draw: Draw) -> Case:
-        # A bare formula cannot be blamed for the wrapping of a narrow dtype: only an estimator converts.
         return rounded(plain(draw), *draw.variant((-9, 9), (0, 30)), np.int64)
 
     for family in families:

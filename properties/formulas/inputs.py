@@ -16,13 +16,15 @@ from subspec.properties.traits import ORDINARY
 
 MOST_ROWS, MOST_COLUMNS = 300, 1000
 """For a formula that may form an n×n matrix, and for one that may form a d×d matrix."""
+WHOLE = 2**12
+"""Up to this size, 64-bit integers are passed as they are."""
 
-SHORT = {"short", "short_y", "n"}
-LABELLED = {"y", "short_y", "pair", "j", "V", "Sw", "Sb", "means", "mu1", "mu2", "C", "priors"}
+SHORT = {"X_short", "y_short", "n"}
+LABELLED = {"y", "y_short", "pair", "j", "V", "Sw", "Sb", "means", "mu1", "mu2", "C", "priors"}
 SYMMETRIC = {"S", "symmetric", "noise", "Sw", "Sb", "C"}
-NARROW = {"narrow", "head", "tail", *SYMMETRIC}
+NARROW = {"X", "head", "tail", *SYMMETRIC}
 ORTHONORMAL = {"w", "W"}
-DISCRETE = {"n", "k", "j", "y", "short_y", "pair"}
+DISCRETE = {"n", "k", "j", "y", "y_short", "pair"}
 
 
 def plain_name(argument: str) -> str:
@@ -33,8 +35,10 @@ def plain_name(argument: str) -> str:
 class Inputs:
     def __init__(self, case: Case):
         self.case, self.n, self.k = case, case.n, case.k
-        X = self.X = self.short = self.narrow = case.X
-        self.y = self.short_y = np.zeros(0) if case.y is None else case.y
+        # A bare formula is not to blame for integers that wrap round: only an estimator must convert.
+        X = case.X if case.X.dtype.kind == "f" else case.X.astype(float)
+        self.X = self.X_short = X if case.X.dtype != np.int64 or np.abs(X).max() > WHOLE else case.X
+        self.y = self.y_short = np.zeros(0) if case.y is None else case.y
         self.rows, self.mu, self.x = X[:-1], X[-1], X[-1]
         self.head, self.tail = np.split(X, [(case.n + 2) // 3])
         self.a, self.b = X[:, 0], X[:, -1] if case.d > 1 else np.roll(X[:, 0], 1)
@@ -49,7 +53,7 @@ class Inputs:
 
     @cached_property
     def data(self) -> Array:
-        return self.X.astype(float)
+        return self.X.astype(float, copy=False)
 
     @cached_property
     def Y(self) -> Array:
@@ -100,7 +104,7 @@ class Inputs:
         return shifted
 
     @property
-    def noise(self) -> Array:
+    def noise(self) -> Any:
         return np.diag(self.scales) + 1
 
     @property
@@ -126,7 +130,7 @@ class Inputs:
         return np.unique(self.y)
 
     @cached_property
-    def pair(self) -> Array:
+    def pair(self) -> Any:
         """Two classes: the second label, and all the others under the first."""
         return np.where(self.y == self.labels[1], self.labels[1], self.labels[0])
 

@@ -29,23 +29,23 @@ def class_means(X: Array, y: Array) -> Any:
     return np.array([arithmetic.average(rows) for rows in classes(X, y)])
 
 
-@formula("lda.projector", "nn", lambda g, y: g, sizes=0, y="short_y")
+@formula("lda.projector", "nn", lambda g, y: g, sizes=0, y="y_short")
 def class_projector(y: Array) -> Any:
     together = y[:, None] == y
     return together / together.sum(axis=0)
 
 
-@formula("lda.within", "dd", scatter_error, X="narrow")
+@formula("lda.within", "dd", scatter_error)
 def within_scatter(X: Array, y: Array) -> Any:
     return within(X, y)
 
 
-@formula("lda.between", "dd", scatter_error, X="narrow")
+@formula("lda.between", "dd", scatter_error)
 def between_scatter(X: Array, y: Array) -> Any:
     return between(X, y)
 
 
-@formula("lda.total", "dd", scatter_error, X="narrow")
+@formula("lda.total", "dd", scatter_error)
 def total_scatter(X: Array) -> Any:
     return arithmetic.scatter(X)
 
@@ -61,7 +61,7 @@ def _outer_error(g: float, X: Array, y: Array) -> Any:
     return shift * (norm(difference(X, y)) + shift) + scatter_error(g, X) / min(sizes)
 
 
-@formula("lda.two-class.between", "dd", _outer_error, X="narrow", y="pair")
+@formula("lda.two-class.between", "dd", _outer_error, y="pair")
 def two_class_between(X: Array, y: Array) -> Any:
     return np.outer(difference(X, y), difference(X, y))
 
@@ -72,7 +72,7 @@ def _criterion_error(g: float, X: Array, y: Array, v: Array) -> Any:
     return _outer_error(g, X, y) * (v @ v) / spread + fisher_criterion.value(X, y, v) * uncertainty
 
 
-@formula("lda.two-class.criterion", "", _criterion_error, sizes=1, X="narrow", y="pair")
+@formula("lda.two-class.criterion", "", _criterion_error, sizes=1, y="pair")
 def fisher_criterion(X: Array, y: Array, v: Array) -> Any:
     projected = arithmetic.deviations(X) @ v
     return difference(projected, y) ** 2 / within(projected, y)
@@ -87,7 +87,7 @@ def _gradient_error(g: float, X: Array, y: Array, v: Array) -> Any:
     return 2 * norm(v) * (_outer_error(g, X, y) + J * error + indirect) / spread
 
 
-@formula("lda.gradient", "d", _gradient_error, sizes=1, X="narrow", y="pair")
+@formula("lda.gradient", "d", _gradient_error, sizes=1, y="pair")
 def fisher_gradient(X: Array, y: Array, v: Array) -> Any:
     delta, pull = difference(X, y), within(X, y) @ v
     share = (delta @ v) / (pull @ v)
@@ -106,7 +106,7 @@ def _determinant_error(g: float, X: Array, y: Array, V: Array) -> Any:
     return len(values) * move * np.prod(values[1:] + move)
 
 
-@formula("lda.determinant", "", _determinant_error, sizes=1, X="narrow")
+@formula("lda.determinant", "", _determinant_error, sizes=1)
 def determinant_criterion(X: Array, y: Array, V: Array) -> Any:
     projected = arithmetic.deviations(X) @ V
     return determinant(between(projected, y)) / determinant(within(projected, y))

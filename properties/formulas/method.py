@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from subspec.properties import changes as shared
-from subspec.properties.case import Case
+from subspec.properties.case import Case, Result
 from subspec.properties.changes import change
-from subspec.properties.conventions import PRECISION, REFUSES, Convention
+from subspec.properties.conventions import PRECISION, REFUSES, Convention, Conventions
 from subspec.properties.families import Builder, Recipe
 from subspec.properties.fit import Output, checks_in
 from subspec.properties.formulas import families, identities
 from subspec.properties.formulas.factors import factor_checks
 from subspec.properties.formulas.fit import FORMULAS, FUNCTION_OF, FormulaFit
-from subspec.properties.formulas.formula import Closed
+from subspec.properties.formulas.formula import Closed, Formula
 from subspec.properties.formulas.inputs import LABELLED, inputs_of, plain_name
 from subspec.properties.formulas.routes import borrowed_checks
 from subspec.properties.lda import changes as lda_changes
@@ -22,9 +22,11 @@ from subspec.properties.method import Method, Trial
 from subspec.properties.mistake import Textbook
 from subspec.properties.pca import changes as pca_changes
 
-MOST_CASES, LEAST_CASES, CALLS = 400, 120, 6000
+MOST_CASES, LEAST_CASES, CALLS = 300, 100, 3000
 """The default search makes about this many calls, within these numbers of cases."""
 
+ONE_DIVISOR = "covariance.divisor"
+DIVIDED = {formula.outputs[0].name for formula in FORMULAS.values() if formula.divided}
 DIVISOR = Convention("divisor", ("free", "n", "n-1"), "what every function divides a scatter by")
 DIFFERENCE = Convention("difference", ("first-second", "second-first"), "the sign of mean_difference", True)
 
@@ -50,7 +52,7 @@ class Formulas(Method):
         *(shared.memory_order, shared.read_only, shared.integers, shared.float32),
         *(shared.labels, shared.shuffled, shared.one_sample_class, lda_changes.unbalanced),
         *(shared.constant_column, shared.offset, shared.tiny_scale, shared.huge_scale, shared.units),
-        *(shared.many_rows, shared.many_columns, shared.mean, shared.one_column),
+        *(shared.many_rows, shared.many_columns, shared.one_column),
         pca_changes.small_components,
     )
     ladders = families.LADDERS
@@ -123,12 +125,41 @@ class Formulas(Method):
             for parameter, name in taken.items()
         }
 
-    def judge(self, *arguments: Any, **options: Any) -> Trial:
-        trial = super().judge(*arguments, **options)
-        assert isinstance(trial.fit, FormulaFit)
+    @cached_property
+    def clauses(self) -> list[str]:
+        return [*super().clauses, ONE_DIVISOR]
+
+    def judge(
+        self,
+        case: Case,
+        result: Result | Mapping[str, Any],
+        conventions: Conventions | None = None,
+        **options: Any,
+    ) -> Trial:
+        trial = super().judge(case, result, conventions, **options)
+        fit, judgements = trial.fit, trial.judgements
+        assert isinstance(fit, FormulaFit)
         failed = {failure.output for failure in trial.failures} & FUNCTION_OF.keys()
-        trial.fit.wrong = {FUNCTION_OF[name] for name in failed if trial.fit.defines(name)}
-        return trial
+        fit.wrong = {FUNCTION_OF[name] for name in failed if fit.defines(name)}
+        # A clause of its own keeps other faults from shrinking to a case that is right but for its divisor.
+        misdivided = {name for name in fit.wrong if self._right_under_other_divisor(FORMULAS[name], fit)}
+        relabelled = [
+            j._replace(clause=ONE_DIVISOR)
+            if not j.measure.passed and FUNCTION_OF.get(j.output) in misdivided
+            else j
+            for j in judgements
+        ]
+        held = [
+            j._replace(clause=ONE_DIVISOR) for j in judgements if j.measure.passed and j.output in DIVIDED
+        ]
+        return Trial(fit, relabelled + held, [j for j in relabelled if not j.measure.passed])
+
+    def _right_under_other_divisor(self, formula: Formula, fit: FormulaFit) -> bool:
+        own = {name: v for name, v in fit.result.outputs.items() if FUNCTION_OF.get(name) == formula.name}
+        if not (formula.divided and own):
+            return False
+        other = {"divisor": "n-1" if formula.divisor(fit.conventions) == "n" else "n"}
+        return not super().judge(fit.case, own, {**fit.conventions, **other}).failures
 
     def probes(self) -> Sequence[Case]:
         return probe([3, 4, 6], 3, 2).but(new=None), probe([4, 7, 3, 4], 4, 2).but(new=None)

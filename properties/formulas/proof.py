@@ -18,7 +18,7 @@ from subspec.properties.measure import EPSILON, Array, Measure, growth
 from subspec.properties.method import Trial
 
 PLAIN_SIZES = ((3, 2, 1, None), (4, 3, 2, None))
-LABELLED_SIZES = ((4, 2, 1, (1, 0, 1, 1)), (6, 3, 2, (1, 0, 2, 1, 2, 1)))
+LABELLED_SIZES = ((4, 2, 1, (1, 0, 1, 1)), (5, 2, 2, (1, 0, 2, 1, 2)))
 """n, d, k and y. Equal classes would hide wrong weights."""
 POSITIVE = {"eigenvalues", "kept", "scales"}
 EXPONENTS = (0, -30, 30, -100, 100, -200, 200)

@@ -76,7 +76,8 @@ class Route(Call):
 
 
 class Principal(Route):
-    method, names = PCA, ("explained_variance", "components")
+    method = PCA
+    names: ClassVar[tuple[str, ...]] = ("explained_variance", "components")
 
     def posed(self) -> Case:
         return Case(self.fit.case.X, self.fit.case.k)
@@ -120,12 +121,12 @@ def _pca(name: str, judge: type[Route], X: str) -> Formula:
     return several(name, {"X": X, "k": "k"}, judge, values="k+", axes="dk", divided=1)
 
 
-pca_eigen = _pca("pca_eigen", Complete, "narrow")
-pca_svd = _pca("pca_svd", Complete, "short")
-pca_gram = _pca("pca_gram", Principal, "short")
-principal_coordinates = single("principal_coordinates", {"X": "short", "k": "k"}, Coordinates, "nk")
-fisher_direction = single("fisher_direction", {"X": "narrow", "y": "pair"}, Fisher, "d", sizes=1)
-lda_fit = several("lda_fit", {"X": "narrow", "y": "y", "k": "j"}, Discriminant, values="j+", directions="dj")
+pca_eigen = _pca("pca_eigen", Complete, "X")
+pca_svd = _pca("pca_svd", Complete, "X_short")
+pca_gram = _pca("pca_gram", Principal, "X_short")
+principal_coordinates = single("principal_coordinates", {"X": "X_short", "k": "k"}, Coordinates, "nk")
+fisher_direction = single("fisher_direction", {"X": "X", "y": "pair"}, Fisher, "d", sizes=1)
+lda_fit = several("lda_fit", {"X": "X", "y": "y", "k": "j"}, Discriminant, values="j+", directions="dj")
 generalized_eigenpairs = several(
     "generalized_eigenpairs", {"Sb": "Sb", "Sw": "Sw"}, Generalized, values="g+", vectors="dg+"
 )

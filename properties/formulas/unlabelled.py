@@ -109,12 +109,12 @@ def pair_covariance(a: Array, b: Array) -> Any:
     return (deviations(a) * deviations(b)).sum() / len(a)
 
 
-@formula("covariance.matrix", "dd", covariance_error, divided=1, X="narrow")
+@formula("covariance.matrix", "dd", covariance_error, divided=1)
 def covariance(X: Array) -> Any:
     return scatter(X) / len(X)
 
 
-@formula("covariance.unbiased", "dd", covariance_error, X="narrow")
+@formula("covariance.unbiased", "dd", covariance_error)
 def unbiased_covariance(X: Array) -> Any:
     return scatter(X) / (len(X) - 1)
 
@@ -123,22 +123,22 @@ def _projected_error(g: float, X: Array, W: Array) -> Any:
     return covariance_error(g, X) * norm(W) ** 2
 
 
-@formula("covariance.quadratic-form", "", _projected_error, divided=1, X="narrow")
+@formula("covariance.quadratic-form", "", _projected_error, divided=1)
 def projected_variance(X: Array, w: Array) -> Any:
     return _variances(deviations(X) @ w)
 
 
-@formula("pca.gram-duality", "nn", scatter_error, X="short")
+@formula("pca.gram-duality", "nn", scatter_error, X="X_short")
 def gram_matrix(X: Array) -> Any:
     return deviations(X) @ deviations(X).T
 
 
-@formula("pca.ky-fan", "", _projected_error, divided=1, X="narrow")
+@formula("pca.ky-fan", "", _projected_error, divided=1)
 def retained_variance(X: Array, W: Array) -> Any:
     return _variances(deviations(X) @ W).sum()
 
 
-@formula("pca.reconstruction-error", "", _projected_error, divided=1, X="narrow")
+@formula("pca.reconstruction-error", "", _projected_error, divided=1)
 def reconstruction_error(X: Array, W: Array) -> Any:
     return _variances(X).sum() - retained_variance.value(X, W)
 
@@ -219,7 +219,7 @@ def _truncation_error(g: float, A: Array, k: int) -> Any:
     return norm(A) * relative(g * squares.sum(), squares[k - 1] - squares[k])
 
 
-@formula("svd.truncation", "nd", _truncation_error, exact=False, A="short")
+@formula("svd.truncation", "nd", _truncation_error, exact=False, A="X_short")
 def truncate(A: Array, k: int) -> Any:
     axes = np.linalg.svd(A, full_matrices=False)[2][:k]
     return A @ axes.T @ axes

@@ -1,5 +1,6 @@
 """An estimator's mistakes, in the functions that take the same steps."""
 
+import re
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -11,6 +12,13 @@ from subspec.properties.formulas.mistakes.textbook import TextbookFormulas
 from subspec.properties.lda.mistakes import TextbookLda
 from subspec.properties.measure import Array
 from subspec.properties.pca.mistakes import TextbookPca
+from subspec.properties.pca.mistakes.reporting import DivisorOff
+
+CANCELLATION = (
+    "Uncentred rows are multiplied, as in XᵀX − n·μμᵀ or XᵀHX, and the result cancels far from the origin. "
+    "Centre both factors first."
+)
+"""A function may follow the specification's matrix form, which an estimator seldom does."""
 
 
 class PcaSteps:
@@ -24,12 +32,10 @@ class PcaSteps:
         like = {name: value for name, value in like.items() if value is not None}
         return self.steps(k, conventions, self.amount, like).fit(X)
 
-    def given(self, mu: Any, W: Array, eigenvalues: Any = None) -> Any:
+    def given(self, mu: Any, W: Array, scores: str = "plain") -> Any:
         """A model that has been handed its mean and axes."""
-        model = self.steps(
-            W.shape[1], {"scores": "plain" if eigenvalues is None else "whitened"}, self.amount
-        )
-        vars(model).update(mean_=mu, components_=W.T, explained_variance_=eigenvalues, scatters=np.ones(0))
+        model, ones = self.steps(W.shape[1], {"scores": scores}, self.amount), np.ones(W.shape[1])
+        vars(model).update(mean_=mu, components_=W.T, explained_variance_=ones, scatters=ones)
         return model
 
     def spread(self, X: Array, function: str | None) -> Any:
@@ -102,7 +108,9 @@ class PcaSteps:
         return self.given(mu, W).inverse_transform(Z)
 
     def whiten(self, Z: Array, eigenvalues: Array) -> Any:
-        return Z / self.given(0, Z, eigenvalues).widths()
+        model = self.given(0, Z, "whitened")
+        model.explained_variance_ = eigenvalues
+        return Z / model.widths()
 
     def explained_variance(self, eigenvalues: Array, k: int) -> Any:
         model = self.steps(k, {"divisor": "1"}, self.amount)
@@ -164,11 +172,15 @@ class LdaSteps:
 
 
 def _borrowed(functions: type, mistake: Any) -> type:
-    traits = {name: getattr(mistake, name) for name in ("__doc__", "pitfall", "parameter", "noisy")}
+    traits = {name: getattr(mistake, name) for name in ("pitfall", "parameter", "noisy")}
+    # Formulas have no such conventions to declare.
+    words = re.sub(r", or declare (centred|priors)=\w+", "", mistake.__doc__)
+    traits["__doc__"] = CANCELLATION if mistake.noisy == "offset" else words
     return type(mistake.__name__, (functions, TextbookFormulas), {**traits, "steps": mistake})
 
 
+# DivisorOff would call the other fair divisor a mistake.
 BORROWED = (
-    *(_borrowed(PcaSteps, mistake) for mistake in TextbookPca.mistakes()),
+    *(_borrowed(PcaSteps, mistake) for mistake in TextbookPca.mistakes() if mistake is not DivisorOff),
     *(_borrowed(LdaSteps, mistake) for mistake in TextbookLda.mistakes()),
 )

@@ -8,6 +8,7 @@ from subspec.properties.formulas.arithmetic import deviations
 from subspec.properties.formulas.factors import signs_like
 from subspec.properties.formulas.mistakes.textbook import TextbookFormulas
 from subspec.properties.measure import Array
+from subspec.properties.pca.fit import GRADED
 
 
 class SquaresAsEigenvalues(TextbookFormulas):
@@ -57,7 +58,8 @@ class UnpairedSigns(Triples, TextbookFormulas):
     pitfall = "pitfall.unpaired-signs"
 
     def spoiled(self, U: Array, sigma: Array, V: Array, got: Array | None) -> Any:
-        return U, sigma, V * signs_like(V, got)
+        tied = np.abs(sigma[:, None] - sigma) <= GRADED * sigma[0]
+        return U, sigma, V if got is None else V @ (V.T @ got * tied)
 
 
 class VTransposed(Triples, TextbookFormulas):
