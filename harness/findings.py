@@ -26,10 +26,10 @@ def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
     broken = {failure.clause for trial, root in cause.failures for failure in inquiry.wrong(trial, root)}
     robust_only = {check.clause for check in inquiry.method.checks if check.level == "robust"}
     ratio = max(failure.measure.ratio for failure in wrong if failure.output == first.output)
+    families = list(dict.fromkeys(trial.case.family for trial, _ in cause.failures))
     with np.errstate(all="ignore"):
-        regression = (
-            Regression() if cause.known else regression_for(examiner, fit, first, cause.diagnosis.text)
-        )
+        text, on_probes = cause.diagnosis.text, "probe" in families
+        regression = Regression() if cause.known else regression_for(examiner, fit, first, text, on_probes)
         hazards, answers = sorted(fit.hazards()), _answers(examiner, fit) | regression.nearest
         allowed = _error(fit, answers, first.output) * THRESHOLD / ratio
     arguments = inquiry.method.arguments(cause.witness, first.output)
@@ -51,7 +51,7 @@ def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
         confirmed=fit.precise,
         reproducible=cause.reproducible,
         failures=len({id(trial) for trial, _ in cause.failures}),
-        families=list(dict.fromkeys(trial.case.family for trial, _ in cause.failures)),
+        families=families,
         known=cause.known is not None,
         reason=cause.known.reason if cause.known else "",
         call=_call(examiner, first.output),

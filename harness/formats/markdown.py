@@ -11,6 +11,7 @@ from subspec.wording import one_line, printable
 
 MOST_BYTES = 65_000
 """A comment holds 65,536 characters, and a step summary 1 MiB."""
+SHORTENED = "*Shortened to fit GitHub's limit. The HTML and JSON reports hold everything.*"
 LONGEST_TEST = 8000
 MARKS = {"pass": "✅", "fail": "❌", "error": "⚠️"}
 OWN_WORDS = ("levels", "judged", "clauses", "cause")
@@ -24,16 +25,20 @@ class Detail(IntEnum):
 def render(report: Report) -> str:
     """In as much detail as fits."""
     for detail in reversed(Detail):
-        blocks = list(_report(report, detail))
-        if len("\n\n".join(blocks).encode()) < MOST_BYTES - 200:
+        blocks, whole = _fitting(_report(report, detail))
+        if whole:
             break
-    room, kept = MOST_BYTES - 200, []
+    return "\n\n".join([*blocks, *[SHORTENED] * (detail < Detail.ALL)]) + "\n"
+
+
+def _fitting(blocks: Iterator[str]) -> tuple[list[str], bool]:
+    room, kept = MOST_BYTES, []
     for block in blocks:
         room -= len(block.encode()) + 2
-        kept += [block] * (room >= -2)
-    if detail < Detail.ALL:
-        kept.append("*Shortened to fit GitHub's limit. The HTML and JSON reports hold everything.*")
-    return "\n\n".join(kept) + "\n"
+        if room < 0:
+            return kept, False
+        kept.append(block)
+    return kept, True
 
 
 def _report(report: Report, detail: Detail) -> Iterator[str]:

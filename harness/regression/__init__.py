@@ -12,6 +12,7 @@ from subspec.properties.measure import Array
 from subspec.properties.method import Judgement
 from subspec.regression.assertions import assertion_for
 from subspec.regression.calls import Calls
+from subspec.regression.conventions import under_any_convention
 from subspec.regression.source import OWN_NAMES, WIDTH, Source
 from subspec.script import Inspection
 from subspec.target import ChildTarget, Plan
@@ -29,13 +30,21 @@ class Regression:
     """Where ties leave many right values of the wrong output, the one nearest to what came back."""
 
 
-def regression_for(examiner: Examiner, fit: Fit, failure: Judgement, diagnosis: str | None) -> Regression:
+def regression_for(
+    examiner: Examiner, fit: Fit, failure: Judgement, diagnosis: str | None, on_probes: bool = False
+) -> Regression:
+    """`on_probes` is whether the fault also shows where the conventions were detected."""
     method, target = examiner.method, examiner.target
     recorded = not (isinstance(target, ChildTarget) or isinstance(target.description, Inspection))
     if recorded or fit.case.rows.size > MOST_ENTRIES:
         return Regression()
     source = Source({*OWN_NAMES.split(), *method.outputs, *method.inputs(fit.case)})
-    assertion = assertion_for(source, examiner, fit, failure)
+    try:
+        assertion = assertion_for(source, examiner, fit, failure)
+        if assertion and on_probes and not failure.note and failure.clause != "model.sign":
+            assertion = under_any_convention(source, examiner, fit, failure, assertion)
+    except np.linalg.LinAlgError:  # Outputs so large that they overflow when they are aligned.
+        assertion = None
     if assertion is None:
         return Regression()
     plan = _least_plan(examiner, fit, failure, assertion.needs)

@@ -164,7 +164,7 @@ class Calls:
 
     def _kept(self, step: Step, value: str) -> Iterator[str]:
         name = "" if step.get("aside") else step.get("output", "")
-        if step.get("spread"):
+        if step.get("spread") and self.needs:
             yield f'outputs = {{name.rstrip("_"): value for name, value in {value}.items()}}'
             yield from (f"{name} = np.array(outputs[{literal(name)}])" for name in self.needs)
         elif (parts := step.get("parts")) and not parts.keys().isdisjoint(self.needs):
@@ -195,8 +195,8 @@ class Calls:
         yield f'request["inputs"] = {{{given}}}'
         yield f"command = {command_expression(self.source, self.subject.command or '')}"
         yield 'line = json.dumps(request, separators=(",", ":")).encode() + b"\\n"'
-        yield f"printed = subprocess.run(command, input=line, stdout=subprocess.PIPE, timeout={PATIENCE}).stdout"
-        yield 'lines = printed.decode("utf-8-sig", "replace").splitlines()'
+        yield f"ended = subprocess.run(command, input=line, stdout=subprocess.PIPE, timeout={PATIENCE})"
+        yield 'lines = ended.stdout.decode("utf-8-sig", "replace").splitlines()'
         yield 'greeting, reply = [json.loads(line) for line in lines if line.strip().startswith("{")][:2]'
         yield 'assert "outputs" in reply, reply'
         for name in self.needs:

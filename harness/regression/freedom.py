@@ -54,7 +54,7 @@ class Freedom:
         """The worst error over bound in the changed outputs, when the others are right. NaN if unjudged."""
         case, right = self.widest if widest else (self.fit.case, self.right)
         outputs = {name: right[name] for name in self._given if name in right}
-        judged = self.examiner.judge(case, Result({**outputs, **changed})).judgements
+        judged = self.examiner.judge(case, Result({**outputs, **changed}), self.fit.conventions).judgements
         ratios = [j.measure.ratio for j in judged if j.output in changed and j.clause != "model.sign"]
         return max(ratios, default=math.nan)
 
