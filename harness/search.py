@@ -15,6 +15,8 @@ FIXED_SHARE = 0.85
 """Of the cases, these go round the families in turn. Hypothesis draws the rest."""
 SEARCH_SHARE = 0.4
 """Of the time-outs and crashes that a run sits through. The rest is kept for shrinking."""
+LEAST_FOR_LADDERS = 100
+"""The ladders of size cost as much as this many small cases, and more."""
 SLOW_SECONDS = 0.25
 """A ladder ends after a case that took this much longer than three probes: the next might time out."""
 
@@ -28,6 +30,7 @@ class Search:
         """Why, by family."""
         self._fatal: set[str] = set()
         self._run: set[str] = set()
+        self._asked: set[str] = set()
 
     def trials(self, large: bool) -> Iterator[Trial]:
         """Every family, then the sizes, then the bulk: a run cut short keeps its breadth."""
@@ -44,16 +47,17 @@ class Search:
             fixed_recipes(optional), _round_of(optional) * -(-fixed // _round_of(ordinary))
         )
         yield from self._judged(self._expanded(itertools.islice(extra, _round_of(optional))))
-        if self.examiner.level == "robust":
+        if self.examiner.level == "robust" and self.count >= LEAST_FOR_LADDERS:
             yield from self._ladders(self.method.ladders, SLOW_SECONDS)
+        elif self.examiner.level == "robust":
+            self.not_reached |= dict.fromkeys(self.method.ladders, f"needs --cases {LEAST_FOR_LADDERS}")
         families = [*ordinary, *optional]
         drawn = itertools.islice(drawn_recipes(families, self.seed), self.count - fixed)
         yield from self._judged(self._expanded(itertools.chain(recipes, extra, drawn)))
         if large:
             yield from self._ladders(self.method.large_ladders, self.timeout / 4)
-        for family in families:
-            if family.name not in self._run and self._skips(family.name):
-                self.not_reached.setdefault(family.name, self._skips(family.name))
+        for name in (family.name for family in families if family.name not in self._asked):
+            self.not_reached.setdefault(name, self._skips(name) or "too few cases")
 
     def _families(self, optional: bool) -> list[Family]:
         features = [name for name, value in self.examiner.conventions.items() if value == "yes"]
@@ -67,6 +71,7 @@ class Search:
         return "stopped after a crash or time-out" if family in self._fatal else ""
 
     def _wanted(self, case: Case) -> bool:
+        self._asked.add(case.family)
         if reason := self._skips(case.family):
             self.not_reached.setdefault(
                 case.family, f"cut short: {reason}" if case.family in self._run else reason

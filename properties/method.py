@@ -176,7 +176,10 @@ class Method(ABC):
         exact: bool = False,
     ) -> Trial:
         """`result` may simply be the outputs by name. With `exact`, the oracle works to 50 digits."""
-        result = result if isinstance(result, Result) else Result(result)
+        if not isinstance(result, Result):
+            if strange := set(result) - set(self.outputs):
+                raise ValueError(f"no output {min(strange)!r}. Choose from: {', '.join(self.outputs)}")
+            result = Result(result)
         judgements = []
         with np.errstate(all="ignore"):
             fit = self.Fit(case, result, {**self.defaults, **(conventions or {})}, exact)

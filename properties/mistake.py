@@ -41,4 +41,5 @@ class Textbook:
 
     @classmethod
     def mistakes(cls) -> list[type[Self]]:
-        return [found for mistake in cls.__subclasses__() for found in (mistake, *mistake.mistakes())]
+        own = [mistake for mistake in cls.__subclasses__() if mistake.__module__.startswith("subspec.")]
+        return [found for mistake in own for found in (mistake, *mistake.mistakes())]
