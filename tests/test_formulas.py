@@ -161,3 +161,13 @@ def test_large_data_reaches_no_function_that_forms_a_square_of_its_rows():
     assert not trial.failures
     assert {"covariance", "within_scatter", "pca_eigen_axes"} <= set(trial.fit.outputs)
     assert not {"centering_matrix", "gram_matrix", "class_projector", "svd_U"} & set(trial.fit.result.outputs)
+
+
+@pytest.mark.parametrize(
+    ("scale", "dtype"), [(1, "uint8"), (2**40, "int64"), (1e200, float), (1e-200, float)]
+)
+def test_given_data_that_a_bare_formula_cannot_square_convicts_nothing(scale, dtype):
+    X = (np.array([[0, 250], [200, 3], [7, 9], [90, 0]]) * scale).astype(dtype)
+    (trial,) = judged(reference, [METHOD.case_from(X, np.array([0, 1, 1, 1]))])
+    assert not trial.failures
+    assert bool(trial.fit.outputs) == (dtype is not float)

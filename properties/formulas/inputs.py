@@ -16,6 +16,8 @@ from subspec.properties.traits import ORDINARY
 
 MOST_ROWS, MOST_COLUMNS = 300, 1000
 """For a formula that may form an n×n matrix, and for one that may form a d×d matrix."""
+FARTHEST = 2.0**220
+"""A column's magnitude lies within this factor of one: a formula may hold its fourth power."""
 WHOLE = 2**12
 """Up to this size, 64-bit integers are passed as they are."""
 
@@ -43,10 +45,15 @@ class Inputs:
         self.head, self.tail = np.split(X, [(case.n + 2) // 3])
         self.a, self.b = X[:, 0], X[:, -1] if case.d > 1 else np.roll(X[:, 0], 1)
 
+    @cached_property
+    def in_range(self) -> bool:
+        sizes = np.abs(self.data).max(axis=0)
+        return bool(((sizes == 0) | ((sizes > 1 / FARTHEST) & (sizes < FARTHEST))).all())
+
     def has(self, name: str) -> bool:
         case = self.case
         too_large = (name in SHORT and case.n > MOST_ROWS) or (name in NARROW and case.d > MOST_COLUMNS)
-        return not too_large and (name not in LABELLED or len(self.labels) > 1)
+        return self.in_range and not too_large and (name not in LABELLED or len(self.labels) > 1)
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name)
