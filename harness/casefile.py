@@ -41,7 +41,10 @@ def saved(case: Case) -> SavedCase:
 
 
 def restored(stored: SavedCase, method: Method) -> Case:
-    case = own_case(method, _in_dtype("X", stored.X, stored.dtype, 2), stored.y, stored.k)
+    X = _in_dtype("X", stored.X, stored.dtype, 2)
+    case = own_case(method, X, stored.y, stored.k)
+    if stored.fraction is not None:
+        case = own_case(method, X, stored.y, _count_for(stored, case, method))
     new = case.new if stored.new is None else _in_dtype("new", stored.new, stored.dtype, 1)
     Z = case.Z if stored.Z is None else _in_dtype("Z", stored.Z, "float64", 1)
     for name, array, columns in ("new", new, case.d), ("Z", Z, case.k):
@@ -49,8 +52,6 @@ def restored(stored: SavedCase, method: Method) -> Case:
             raise UsageError(f"{name} has {array.shape[1]} columns, not {columns}")
     if stored.batches and (min(stored.batches) < 1 or sum(stored.batches) != case.n):
         raise UsageError(f"batches must be sizes that add up to the {case.n} rows of X")
-    if stored.fraction is not None and not 0 < stored.fraction < 1:
-        raise UsageError(f"fraction must lie between 0 and 1, not at {stored.fraction}")
     with located("options"):
         options = method.checked_options(stored.options) if stored.options else case.options
     return case.but(
@@ -65,6 +66,31 @@ def restored(stored: SavedCase, method: Method) -> Case:
         fraction=stored.fraction,
         options=options,
     )
+
+
+def _count_for(stored: SavedCase, case: Case, method: Method) -> int:
+    """Beside a fraction, k is the right answer, and so must follow from it."""
+    if not 0 < (stored.fraction or 0) < 1:
+        raise UsageError(f"fraction must lie between 0 and 1, not at {stored.fraction}")
+    right = method.mended(case.but(fraction=stored.fraction))
+    if right is None and stored.k is None:
+        raise UsageError(f"fraction {stored.fraction} does not decide a number of components on this data")
+    if right and stored.k not in (None, right.k):
+        raise UsageError(f"fraction {stored.fraction} calls for k = {right.k}, not {stored.k}")
+    return right.k if right else case.k
+
+
+def require_range(X: Array, precision: str) -> None:
+    """Where squares overflow or underflow, no implementation can return the right variance."""
+    limits = np.finfo(np.float32 if precision == "float32" or X.dtype == np.float32 else np.float64)
+    low, high = X.min(axis=0).astype(float), X.max(axis=0).astype(float)
+    largest, why = max(-low.min(), high.max()), ""
+    if largest > math.sqrt(float(limits.max) / (4 * X.size)):
+        why = f"reaches {largest:.3g}, and its sum of squares could overflow"
+    elif 0 < (spread := (high - low).max()) < math.sqrt(len(X) * float(limits.tiny) / float(limits.eps)):
+        why = f"varies by only {spread:.3g}, and its squares would underflow"
+    if why:
+        raise UsageError(f"X {why} in {limits.dtype}. Rescale it")
 
 
 def _companion(name: str, stored: SavedCase | None, method: Method) -> Case | None:

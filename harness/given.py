@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 import msgspec
 import numpy as np
 
-from subspec.casefile import matrix, own_case, require_size, restored
+from subspec.casefile import matrix, own_case, require_range, require_size, restored
 from subspec.errors import UsageError
 from subspec.examiner import Examiner
 from subspec.naming import fingerprint
@@ -65,6 +65,8 @@ class Given:
     def cases(self, examiner: Examiner) -> list[Case]:
         with located(self.name):
             cases = self._own_data(self.data, examiner) if self.data else self._replayed(examiner)
+            if all(run is None and case.family == "given" for case, run in self.stored):
+                require_range(cases[0].X, examiner.conventions["precision"])
         plain = {"earlier": None, "other": None, "batches": None, "fraction": None, "layout": "C"}
         return [case if examiner.can_take(case) else case.but(**plain) for case in cases]
 

@@ -1,6 +1,7 @@
 """TOML files that people edit: read as any editor saves them, and written back in the same way."""
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -57,7 +58,13 @@ class TomlFile:
 
     def parsed(self) -> dict[str, Any]:
         with located(f"{self.path} is not valid TOML"):
-            return tomllib.loads(self.text)
+            try:
+                return tomllib.loads(self.text)
+            except tomllib.TOMLDecodeError as error:
+                # Quoted with escapes, a non-breaking space or a curly quote shows for what it is.
+                place = re.search(r"at line (\d+)", str(error))
+                line = self.text.split("\n")[int(place[1]) - 1] if place else ""
+                raise ValueError(f"{error}: {line[:100]!a}" if line else error) from None
 
     def write(self, text: str) -> None:
         if text != self.text:

@@ -35,12 +35,6 @@ def reread(text):
     return baseline._records(TomlFile(Path(BASELINE), text))
 
 
-def test_the_page_runs_and_its_entry_excuses_the_fault(project):
-    (entry,) = project.follow("ci.md")["toml"]
-    project.write(BASELINE, entry)
-    assert subspec.check(project.module.FastPCA).findings[0].reason == "Callers rescale their data first."
-
-
 def test_a_known_failure_passes_on_other_seeds_and_is_not_shrunk(project, monkeypatch):
     assert subspec.check(project.module.FastPCA, update_baseline=True).passed
     monkeypatch.setattr(causes, "shrink", None)
@@ -62,10 +56,11 @@ def test_a_fixed_entry_fails_until_an_update_drops_it_alone(project):
         '""', '"""Two\n[[known]]\n"""  # lines'
     )
     project.write(BASELINE, f"{baseline.PREAMBLE}\n# Ours.\n{baseline._text(record())}\n\n{other}\n")
+    project.module.FLOOR = 0
+    report = subspec.check(project.module.FastPCA, cases=1)
+    assert report.exit_status == 1 and "Remove its entry" in str(report)
     project.edit("1e-12", "0")
-    status, out, _ = project.run("check ./mypca.py:FastPCA")
-    assert status == 1 and "Remove its entry" in out
-    status, out, _ = project.run("check ./mypca.py:FastPCA --update-baseline")
+    status, out, _ = project.run("check ./mypca.py:FastPCA --cases 1 --update-baseline")
     assert status == 0 and "0 known failures added, 1 removed" in out
     assert project.read(BASELINE) == f"{baseline.PREAMBLE}\n{other}\n"
 

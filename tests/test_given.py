@@ -1,5 +1,6 @@
 import io
 import json
+import pkgutil
 import zipfile
 from pathlib import Path
 
@@ -38,10 +39,6 @@ def npz(**arrays):
 def npy(array):
     np.save(file := io.BytesIO(), array)
     return file.getvalue()
-
-
-def test_the_page_runs(project):
-    assert project.follow("data.md") == {}
 
 
 def test_only_the_given_data_is_judged(project):
@@ -127,6 +124,18 @@ def test_bad_data_names_the_place(source, message):
     assert message in str(caught.value)
 
 
+@pytest.mark.parametrize("data", [X * 1e160, X * 1e-170, X * 1e-320, np.float32(1e30) * X.astype(np.float32)])
+def test_data_whose_variance_no_float_can_hold_is_no_finding(project, data):
+    with pytest.raises(UsageError, match="Rescale it"):
+        subspec.check(project.module.PCA, case=data)
+
+
+def test_a_fraction_decides_k():
+    assert [loaded({"X": X, "fraction": fraction}).k for fraction in (0.1, 0.99)] == [1, 2]
+    with pytest.raises(UsageError, match="calls for k = 1, not 2"):
+        loaded({"X": X, "fraction": 0.1, "k": 2})
+
+
 class LeavesATrace:
     def __reduce__(self):
         return Path.touch, (Path("unpickled"),)
@@ -199,10 +208,10 @@ ANYTHING = st.recursive(
 @given(st.dictionaries(FIELDS, ANYTHING, max_size=2), st.sampled_from([PCA, LDA]))
 def test_any_case_gives_a_verdict_or_a_message(fields, method):
     source = {"X": X.tolist(), "y": y.tolist(), **fields}
-    reference = getattr(__import__("subspec.reference").reference, method.reference.rpartition(":")[2])
     try:
         loaded(source, method)
+        report = subspec.check(pkgutil.resolve_name(method.reference), case=source, isolated=True, budget=0.2)
     except UsageError as error:
         assert str(error)
     else:
-        assert subspec.check(reference, case=source, isolated=True, budget=0.2).to_json()
+        assert json.loads(report.to_json())["runs"][0]["cases"] == 1

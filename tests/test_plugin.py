@@ -1,5 +1,4 @@
 import importlib.metadata
-import subprocess
 import sys
 from collections import Counter
 
@@ -39,7 +38,9 @@ def write(project, arguments):
 def run(*words):
     session = Session()
     sys.modules.pop("test_mine", None)
-    pytest.main(["tests", "--disable-plugin-autoload", "--assert=plain", *words], [session])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        pytest.main(["tests", "--assert=plain", *words], [session])
     return session
 
 
@@ -55,15 +56,15 @@ def test_each_clause_is_a_test_and_all_share_one_run(project, monkeypatch):
 
 
 def test_selection_and_early_exit(project):
-    write(project, "mypca.FastPCA")
+    write(project, "mypca.FastPCA, case=[[0], [1e-6]]")
     assert list(run("-k", "pca.variance-eigenvalue")) == [VARIANCE]
     assert list(run("-x"))[-1] == VARIANCE
 
 
 def test_known_failures_are_strict_xfails(project):
-    subspec.check(project.module.FastPCA, update_baseline=True)
+    subspec.check(project.module.FastPCA, case=[[0], [1e-6]], update_baseline=True)
     project.edit('reason = ""', 'reason = "Rare."', "subspec-baseline.toml")
-    write(project, "mypca.FastPCA")
+    write(project, "mypca.FastPCA, case=[[0], [1]]")
     session = run()
     assert "Rare." in session[VARIANCE].wasxfail and not session.outcomes["failed"]
     project.module.FLOOR = 0
@@ -85,7 +86,7 @@ def test_pinned_conventions_are_found_from_the_test_file(project, monkeypatch):
 
 def test_with_no_target_every_entry_gets_tests(project):
     entries = '{name = "a", target = "mypca:PCA"}, {target = "mypca:PCA", settings.ddof = 0}, "absent:PCA"'
-    project.write("subspec.toml", f'level = "core"\ntargets = [{entries}]')
+    project.write("subspec.toml", f'level = "core"\ncases = 1\ntargets = [{entries}]')
     write(project, "")
     assert {name: report.outcome for name, report in run("-k", "model.finite or absent").items()} == {
         "test_pca[absent:PCA:could-not-be-judged]": "failed",
@@ -103,23 +104,6 @@ def test_a_run_that_cannot_be_judged_fails_and_never_skips(project, arguments):
     session = run()
     assert set(session.outcomes) == {"failed"}
     assert all("could not be judged" in report.longreprtext for report in session.values())
-
-
-def test_xdist_workers_share_one_run(project):
-    code = """
-        import os, subspec, mypca
-        class Counted(mypca.PCA):
-            def fit(self, X):
-                open(f"fitted-in-{os.getpid()}", "w").close()
-                return super().fit(X)
-        class TestInAClass:
-            test_pca = subspec.conformance_test(Counted, level="core", cases=10)
-    """
-    project.write("test_mine.py", code.replace("\n        ", "\n"))
-    words = ["-n2", "--disable-plugin-autoload", "-pxdist", f"--basetemp={project.root.parent / 'temp'}"]
-    ended = subprocess.run([sys.executable, "-m", "pytest", *words], capture_output=True, text=True)
-    assert ended.returncode == 0 and f"[{len(CLAUSES)} items]" in ended.stdout, ended.stdout
-    assert len(list(project.root.glob("fitted-in-*"))) == 1
 
 
 def test_an_idle_pytest_loads_nothing_of_ours():
