@@ -37,10 +37,8 @@ def table_line(name: str, row: Row, run: Run) -> str:
         ", ".join(f"`{key}={value}`" for key, value in run.settings.items()),
         ", ".join(conventions),
         f"{run.cases}" + "‡" * ("further cases" in run.not_reached),
-        *(
-            "**fails**" if level in failing else "passes" if level in run.families.values() else "not reached"
-            for level in ("core", "robust")
-        ),
+        "**fails**" if "core" in failing else "passes",
+        "**fails**" if "robust" in failing else "no further fault" if failing else "passes",
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -65,6 +63,7 @@ def section(name: str, row: Row, run: Run) -> tuple[str, list[str]]:
     blocks, waiting = [], list(row.faults)
     amiss = [f"subspec misses this: {fault.what}" for fault in row.missed(run)]
     amiss += [f"No direct call confirms {wording.title(finding)}." for finding in row.unexplained(run)]
+    amiss += [] if "robust" in run.families.values() else ["The budget ran out before the robust cases."]
     for finding in [*run.findings, None]:
         blocks += [witness(finding)] if finding else []
         for fault in [fault for fault in waiting if not finding or fault.shown_by(finding)]:

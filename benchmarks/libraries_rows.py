@@ -65,7 +65,7 @@ class Library:
         if done.returncode == 0:
             return done.stdout.strip()
         errors = done.stderr.strip().splitlines()
-        return errors[-1] if self.python else errors[0]
+        return errors[-1] if self.python else next(line for line in errors if "error" in line.lower())
 
 
 @dataclass(frozen=True)
