@@ -197,8 +197,8 @@ def conformance_test(
     except UsageError as error:
         parameters = [pytest.param(_unjudged(str(error)), id="could-not-be-judged")]
 
-    @pytest.mark.parametrize("clause", parameters)
     def test(self: object = None, /, *, clause: Any, request: pytest.FixtureRequest) -> None:
         _conclude(clause if isinstance(clause, Outcome) else clause[0].outcome(clause[1], request), request)
 
-    return test
+    parametrized: Callable[..., None] = pytest.mark.parametrize("clause", parameters)(test)
+    return parametrized

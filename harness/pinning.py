@@ -45,7 +45,7 @@ def pin(asked: Subject, effort: Effort) -> tuple[TomlFile, list[Pin]]:
     pins = [pin for job in _jobs(gate, asked) for pin in _pins(job, asked, gate)]
     text = file.text
     for each in pins:
-        place = each.earlier and project.entries.index(each.earlier)
+        place = project.entries.index(each.earlier) if each.earlier else None
         text = _edited(replace(file, text=text), each.entry, place)
     file.write(text)
     return file, pins

@@ -96,12 +96,6 @@ def test_pin_from_a_folder_below_names_the_file_from_the_root(project, monkeypat
     assert [entry.target for entry in find_project(project.root).entries] == ["below/local.py:PCA"]
 
 
-def test_a_name_for_several_methods_is_pinned_once_for_each(project):
-    project.write("subspec.toml", 'targets = ["reference"]')
-    project.run("pin")
-    assert [entry.method for entry in find_project(project.root).entries] == ["pca", "lda"]
-
-
 def test_the_search_for_settings_ends_at_another_project(project):
     project.write("subspec.toml", TWO)
     (project.root / "vendored").mkdir()

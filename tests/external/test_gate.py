@@ -7,7 +7,8 @@ from pathlib import Path
 
 import subspec
 from subspec.properties.method import load_method
-from subspec.settings import BASELINE, project_in
+from subspec.settings import BASELINE, find_project, project_in
+from subspec.subject import Subject
 from subspec.tomlfile import TomlFile
 
 pytest_plugins = ["scratch_project"]
@@ -69,3 +70,10 @@ def test_scikit_learn_is_gated_on_its_known_failures(project):
     assert project.run("pin sklearn.decomposition:PCA").status == 0
     assert subspec.check(PCA, cases=400, update_baseline=True).findings
     assert project.run("check --seed 1 --cases 400").status == 0
+
+
+def test_a_name_for_several_methods_is_pinned_once_for_each(project):
+    project.write("subspec.toml", 'targets = ["reference"]')
+    project.run("pin")
+    methods = [entry.method for entry in find_project(project.root).entries]
+    assert methods == [part.method for part in Subject("reference").parts()]
