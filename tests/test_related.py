@@ -4,7 +4,7 @@ from functools import cache, partial
 
 import numpy as np
 import pytest
-from related_exam.correct import CORRECT
+from related_exam.correct import CORRECT, scaled
 from related_exam.faulty import FAULTS, METHODS
 from sklearn import decomposition, manifold
 
@@ -138,13 +138,43 @@ def test_a_finding_is_small_confirmed_and_named(name, mistake, most_entries):
         ("kernel-lda", {"kernel": "rbf", "reg": 0.01}),
         ("isomap", {"n_neighbors": 20}),
         ("lle", {"n_neighbors": 7, "reg": 0.5}),
-        ("laplacian-eigenmaps", {"affinity": "rbf"}),
+        ("laplacian-eigenmaps", {"affinity": "rbf", "gamma": 5}),
         ("lpp", {"affinity": "nearest_neighbors", "n_neighbors": 2}),
     ],
 )
 def test_a_setting_that_changes_the_problem_is_followed(name, settings):
     estimator = next(estimator for estimator, method in METHODS.items() if method == name)
     assert_passes(estimator, name, settings=settings)
+
+
+@pytest.mark.parametrize(("name", "setting"), [("kernel-pca", "kernel"), ("isomap", "metric")])
+def test_an_estimator_may_ask_for_the_table(name, setting):
+    assert_passes(SCIKIT_LEARN[name], name, settings={setting: "precomputed"})
+
+
+def test_a_function_may_ask_for_the_distances():
+    assert_passes(lambda D, k, metric: scaled(D, k), "mds", settings={"metric": "precomputed"})
+    unsquared = trials(lambda D, k, metric: scaled(D**0.5, k), "mds", settings={"metric": "precomputed"})
+    assert next(unsquared).failures
+
+
+def test_a_function_may_ask_for_the_kernel():
+    def function(K, y, k, reg, **_):
+        return {"coefficients": reference.kernel_lda(K.astype(float), y, reg, k)[1]}
+
+    assert_passes(function, "kernel-lda", settings={"kernel": "precomputed"})
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "settings", "convention", "value"),
+    [
+        (manifold.LocallyLinearEmbedding, "lle", {"n_neighbors": 1}, "scores", "unit-norm"),
+        (manifold.LocallyLinearEmbedding, "lle", {"reg": 1e-6}, "scores", "unit-norm"),
+        (reference.LaplacianEigenmaps, "laplacian-eigenmaps", {"n_neighbors": 2}, "self-neighbour", "no"),
+    ],
+)
+def test_conventions_are_detected_where_few_cases_have_an_answer(target, name, settings, convention, value):
+    assert next(trials(target, name, settings=settings)).fit.conventions[convention] == value
 
 
 @pytest.mark.parametrize(
@@ -155,6 +185,7 @@ def test_a_setting_that_changes_the_problem_is_followed(name, settings):
         (manifold.Isomap, "isomap", {"p": 1}, "p=1 poses a problem"),
         (manifold.LocallyLinearEmbedding, "lle", {"method": "ltsa"}, "method=ltsa poses a problem"),
         (reference.Isomap, "isomap", {"n_neighbors": 0}, "n_neighbors must be an integer from 1"),
+        (reference.KernelLDA, "kernel-lda", {"reg": 1e-30}, "no case has an answer"),
         (lambda X, k: {}, "isomap", {}, "takes no 'n_neighbors'"),
     ],
 )

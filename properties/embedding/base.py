@@ -1,7 +1,10 @@
 """How a related method draws its options, and keeps to those that an implementation's settings fix."""
 
+import itertools
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,12 +14,13 @@ from subspec.properties.case import Case, Result
 from subspec.properties.changes import changes_in
 from subspec.properties.conventions import PRECISION, REFUSES, SIGN, TOLERANCE
 from subspec.properties.embedding import changes
+from subspec.properties.embedding.connecting import Connector
 from subspec.properties.embedding.families import BEYOND, Rows
 from subspec.properties.embedding.fit import GRADED, EmbeddingFit
-from subspec.properties.embedding.geometry import Geometry, Neighbours
-from subspec.properties.embedding.options import Option, Options
+from subspec.properties.embedding.geometry import Geometry
+from subspec.properties.embedding.options import Option, Options, scaled_for_gamma
 from subspec.properties.families import Builder, Draw, Family, Recipe
-from subspec.properties.measure import EPSILON, growth
+from subspec.properties.measure import Array
 from subspec.properties.method import Method, Trial
 
 COMMON = (PRECISION, REFUSES, TOLERANCE, SIGN)
@@ -31,20 +35,22 @@ class EmbeddingMethod(Method):
     options: ClassVar[Sequence[Option]]
     foreign: ClassVar[Mapping[str, tuple[Any, ...]]] = {}
     """Settings that would pose another problem, with the values at which they do not."""
+    precomputable: ClassVar[str | None] = None
+    """The setting that can ask for a `table` in place of the rows."""
     ladder: ClassVar[Sequence[int]] = (101, 211, 401)
-    directed: ClassVar[bool] = False
-    """Whether the graph must be connected along the edges' own directions."""
-    counts_self: ClassVar[bool] = False
-    """Whether a row may count among its own neighbours."""
+    connector = Connector()
     default_cases = 300
     changes = tuple(c for c in changes_in(changes, shared_changes) if c is not shared_changes.sparse)
 
     def __init_subclass__(cls) -> None:
         cls.option_names = [option.name for option in getattr(cls, "options", ())]
 
-    def __init__(self, pinned: Options | None = None, absent: frozenset[str] = frozenset()):
-        self.pinned, self.absent = dict(pinned or {}), absent
+    def __init__(
+        self, pinned: Options | None = None, absent: frozenset[str] = frozenset(), precomputed: bool = False
+    ):
+        self.pinned, self.absent, self.precomputed = dict(pinned or {}), absent, precomputed
         self.rows = Rows(self.pinned.get("n_neighbors", 0))
+        self.connector = replace(self.connector, pinned=self.rows.least)
         self.families = self.input_families()
         self.ladders = {"many rows": [self.sized(n) for n in self.ladder]}
 
@@ -54,7 +60,21 @@ class EmbeddingMethod(Method):
     def sized(self, n: int) -> Builder:
         return self.rows.sized(n, 3)
 
+    def table(self, geometry: Geometry) -> Array:
+        raise NotImplementedError
+
+    def inputs(self, case: Case) -> dict[str, Any]:
+        if not self.precomputed:
+            return super().inputs(case)
+        with np.errstate(all="ignore"):
+            table = self.table(Geometry(self._held(case), 0.0))
+        tabled = case.with_rows(table.astype(case.X.dtype if case.X.dtype.kind == "f" else float))
+        return super().inputs(tabled) | {str(self.precomputable): "precomputed"}
+
     def under(self, settings: Mapping[str, Any], takes: Callable[[str], bool]) -> Self:
+        if precomputed := settings.get(self.precomputable or "") == "precomputed":
+            # The case keeps its own kernel or metric, which the setting overrides for the implementation.
+            settings = {name: value for name, value in settings.items() if name != self.precomputable}
         if "n_components" in settings or "k" in settings:
             raise ValueError("each case chooses the number of components, so no setting may")
         for name, harmless in self.foreign.items():
@@ -70,7 +90,10 @@ class EmbeddingMethod(Method):
                     f"it takes no {option.name!r}, which the cases choose. Add the parameter;"
                     f" --set {option.name}=VALUE then holds it to one value"
                 )
-        return type(self)(pinned, frozenset(option.name for option in absent))
+        method = type(self)(pinned, frozenset(option.name for option in absent), precomputed)
+        if not method.probes():
+            raise ValueError("under these settings, no case has an answer that rounding leaves unique")
+        return method
 
     def _require_valid(self, options: Options) -> None:
         for option in self.options:
@@ -110,7 +133,9 @@ class EmbeddingMethod(Method):
         with np.errstate(all="ignore"):
             suited = {o.name: o.suited(case) for o in self.options if o.name in case.options}
         if "n_neighbors" in suited:
-            suited["n_neighbors"] = min(suited["n_neighbors"], case.n - 1)
+            suited["n_neighbors"] = min(
+                suited["n_neighbors"], max(case.n - 1, 1 + self.connector.counts_self)
+            )
         return super().mended(self._held(case, suited))
 
     def case_from(self, X: Any, y: Any = None, k: int | None = None) -> Case:
@@ -118,17 +143,31 @@ class EmbeddingMethod(Method):
             raise ValueError(f"X has {len(X):,} rows, and the limit for {self.name} is {MOST_ROWS:,}")
         with np.errstate(all="ignore"):
             case = self._with_options(super().case_from(X, y, 1), lambda option: option.values[0])
-            case = self._connected(case.but(new=None if self.directed else case.new), self._eps(case))[0]
+            case = self.connector.connected(case, "float64")[0]
         return case.but(k=k or max(1, min(2, self.most_components(case))))
 
     def probes(self) -> Sequence[Case]:
-        """One for each value of the first option, such as the kernel."""
-        recipes = [Recipe("probe", turn, 10, 0) for turn in range(3)]
-        return [self.built(self.probe, recipe, "float64", 0) for recipe in recipes]
+        return self._probes
 
-    def probe(self, draw: Draw) -> Case:
-        rows = draw.rng.integers(-30, 70, (self.rows.least + 16 + draw.turn, 3)) / 16
-        return Case(rows[:-3], 2, new=rows[-3:])
+    @cached_property
+    def _probes(self) -> list[Case]:
+        """One for each value of the first option. A setting can leave one kind of rows without an answer."""
+        found = []
+        for turn in range(3):
+            recipe = Recipe("probe", turn, 10, 0)
+            cases = (self.built(build, recipe, "float64", 0) for build in self.probe_rows())
+            found += itertools.islice(filter(self._tells_conventions_apart, cases), 1)
+        return found
+
+    def probe_rows(self) -> Sequence[Builder]:
+        return self.rows.probes()
+
+    def _tells_conventions_apart(self, case: Case) -> bool:
+        """A convention under which nothing is judged would seem to fit."""
+        others = ({c.name: choice} for c in self.choices if c.detected for choice in c.choices[1:])
+        with np.errstate(all="ignore"):
+            fits = (self.Fit(case, Result(), {**self.defaults, **other}) for other in ({}, *others))
+            return all(fit.resolved == case.k for fit in fits)
 
     def built(self, build: Builder, recipe: Recipe, precision: str, seed: int) -> Case:
         def complete(draw: Draw) -> Case:
@@ -138,8 +177,8 @@ class EmbeddingMethod(Method):
 
             for _ in range(DRAWS):
                 case = self._with_options(build(draw), pick)
-                eps = EPSILON[precision] if precision == "float32" else self._eps(case)
-                case, connected = self._connected(self._untied(case, eps), eps)
+                case = scaled_for_gamma(case) if "gamma" in self.pinned else case
+                case, connected = self.connector.connected(self.connector.untied(case, precision), precision)
                 if connected:
                     break
             case = self.mended(case) or case
@@ -147,44 +186,6 @@ class EmbeddingMethod(Method):
 
         with np.errstate(all="ignore"):
             return super().built(complete, recipe, precision, seed)
-
-    @staticmethod
-    def _eps(case: Case) -> float:
-        return EPSILON["float32" if case.X.dtype == np.float32 else "float64"]
-
-    def _graphs(self, case: Case, eps: float) -> list[Neighbours]:
-        """Under each way of counting, sparsest first. None for a case without neighbours."""
-        if "n_neighbors" not in case.options or case.options.get("affinity") == "rbf":
-            return []
-        geometry, count = Geometry(case, growth(eps, case.n, case.d)), case.options["n_neighbors"]
-        return [Neighbours(geometry, each) for each in range(count - self.counts_self, count + 1)]
-
-    def _with_count(self, case: Case, count: int) -> Case:
-        return self._held(case, {"n_neighbors": min(count, case.n - 1)})
-
-    def _untied(self, case: Case, eps: float) -> Case:
-        """Without the rows whose neighbours tie, as long as enough remain."""
-        while "n_neighbors" in case.options and case.n > max(4, self.rows.least + 1):
-            case = self._with_count(case, max(case.options["n_neighbors"], 1 + self.counts_self))
-            tied = [
-                row for graph in self._graphs(case, eps) for row in np.flatnonzero(~graph.certain[: case.n])
-            ]
-            if not tied or len(set(tied)) == case.n:
-                break
-            case = case.keeping_rows(np.delete(np.arange(case.n), tied[::2][: case.n // 4]))
-        return case
-
-    def _connected(self, case: Case, eps: float) -> tuple[Case, bool]:
-        """With as many more neighbours as it takes, and whether that was enough."""
-        while "n_neighbors" in case.options:
-            case = self._with_count(case, count := case.options["n_neighbors"])
-            graphs = self._graphs(case, eps)
-            if not graphs or (all(graph.unique for graph in graphs) and graphs[0].connected(self.directed)):
-                break
-            if "n_neighbors" in self.pinned or count >= min(case.n - 1, 32):
-                return case, False
-            case = self._with_count(case, count + 1)
-        return case, True
 
     def _within_spectrum(self, case: Case, precision: str) -> Case:
         if not self.Fit.Problem.largest_first:

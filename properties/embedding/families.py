@@ -56,6 +56,21 @@ class Rows:
         """Down to where a negative eigenvalue would outweigh the last one kept."""
         return (case := self.gaussian(draw, 6 + draw.count(0, 8), draw.count(2, 6))).but(k=case.n - 1)
 
+    def probes(self) -> Sequence[Builder]:
+        """Ordinary rows; a chain, which one neighbour connects; and more columns than neighbours."""
+        n = self.least + 14
+
+        def lattice(draw: Draw, d: int = 3) -> Case:
+            rows = draw.rng.integers(-30, 70, (n + 3 + draw.turn, d)) / 16
+            return Case(rows[:-3], 2, new=rows[-3:])
+
+        def chain(draw: Draw) -> Case:
+            rows = np.cumsum(lattice(draw).rows[: n - 3] / 16, axis=0)
+            rows[:, 0] += np.cumsum(1 + np.arange(n - 3) / 2)
+            return Case(rows[:-3], 2, new=rows[-3:] / 3)
+
+        return lattice, chain, lambda draw: lattice(draw, n)
+
     def sized(self, n: int, d: int) -> Builder:
         return lambda draw: self.gaussian(draw, max(n - self.least, 8) + 2 * draw.between(0, 4), d)
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from subspec.properties.embedding.arithmetic import Estimate
+from subspec.properties.embedding.options import has_extreme_gamma
 from subspec.properties.embedding.problem import Eigenproblem
 from subspec.properties.fit import Fit, Output
 from subspec.properties.linear import column_norms
@@ -144,7 +145,7 @@ class EmbeddingFit(Fit):
         return name in self.totals if name == "reconstruction_error" else self.resolved > 0
 
     def hazards(self) -> set[str]:
-        found = super().hazards()
+        found = super().hazards() | ({"extreme gamma"} if has_extreme_gamma(self.case) else set())
         if not self.resolved:
             return found | {"no unique answer"}
         if self.resolved < self.case.k:

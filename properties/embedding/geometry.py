@@ -86,8 +86,13 @@ class Neighbours:
 
     def connected(self, directed: bool = False) -> bool:
         """Whether some row can be reached from all."""
-        edges = self.chosen[: self.n] | np.eye(self.n, dtype=bool)
-        reach = (edges if directed else edges | edges.T).astype(np.float32)
-        for _ in range(self.n.bit_length()):
-            reach = np.sign(reach @ reach)
-        return bool(reach.all(axis=0).any())
+        edges = self.chosen[: self.n] if directed else self.chosen[: self.n] | self.chosen[: self.n].T
+        covered = np.zeros(self.n, bool)
+        while not covered.all():
+            # If any row is such a one, then so is the start of the last sweep.
+            reaching = fresh = np.arange(self.n) == covered.argmin()
+            while fresh.any():
+                fresh = edges[:, fresh].any(axis=1) & ~reaching
+                reaching = reaching | fresh
+            covered |= reaching
+        return bool(reaching.all())

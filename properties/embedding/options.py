@@ -14,7 +14,7 @@ from subspec.properties.linear import row_norms
 
 Options = Mapping[str, Any]
 MOST_NEIGHBOURS = 100
-DRIFT = 64
+DRIFT = 16
 """A parameter stays as it is while within this factor of what suits the data."""
 
 
@@ -34,7 +34,7 @@ class Option:
     def suited(self, case: Case) -> Any:
         """The case's value, or one that suits its data again after a change of scale."""
         value, unit = case.options[self.name], self.unit(case) if self.unit else None
-        return value if unit is None or (value and unit / DRIFT**2 <= value <= unit * DRIFT) else unit
+        return value if unit is None or (value and unit / DRIFT <= value <= unit * DRIFT) else unit
 
 
 def choice(name: str, drawn: tuple[str, ...], also: tuple[str, ...] = (), optional: bool = False) -> Option:
@@ -68,6 +68,26 @@ def _width_unit(case: Case) -> float:
     return 1 / near_power(mean_square(case, centred=case.options.get("kernel", "rbf") == "rbf"))
 
 
+def _width(case: Case) -> float | None:
+    """gamma, where the case uses it."""
+    if case.options.get("kernel", case.options.get("affinity")) not in ("rbf", "poly", "polynomial"):
+        return None
+    return float(case.options.get("gamma") or 1 / case.d)
+
+
+def scaled_for_gamma(case: Case) -> Case:
+    """Where a setting fixes gamma, the data must suit it instead."""
+    if (gamma := _width(case)) is None or case.X.dtype.kind != "f":
+        return case
+    factor = near_power(math.sqrt(_width_unit(case) / gamma))
+    return case.mapped(lambda rows: rows * factor)
+
+
+def has_extreme_gamma(case: Case) -> bool:
+    """An RBF kernel is then close to I, and a polynomial to its leading term."""
+    return (_width(case) or 0) > DRIFT * _width_unit(case)
+
+
 def _is_polynomial(pinned: Options) -> bool:
     return pinned.get("kernel", "poly") in ("poly", "polynomial")
 
@@ -85,11 +105,11 @@ def regulariser(values: tuple[float, ...], unit: Callable[[Case], float] | None 
     return Option("reg", "a positive number", _is_positive, values, unit=unit)
 
 
-def neighbour_count(matters: Callable[[Options], bool] = lambda pinned: True) -> Option:
+def neighbour_count(least: int = 1, matters: Callable[[Options], bool] = lambda pinned: True) -> Option:
     def allows(value: Any) -> bool:
-        return isinstance(value, int | np.integer) and _up_to(MOST_NEIGHBOURS)(value)
+        return isinstance(value, int | np.integer) and _up_to(MOST_NEIGHBOURS)(value) and bool(value >= least)
 
-    allowed = f"an integer from 1 to {MOST_NEIGHBOURS}"
+    allowed = f"an integer from {least} to {MOST_NEIGHBOURS}"
     return Option("n_neighbors", allowed, allows, (5, 3, 4, 6, 8, 2, 11), matters=matters)
 
 
@@ -108,6 +128,7 @@ KERNEL_OPTIONS = (
 METRIC = choice("metric", ("euclidean", "manhattan", "chebyshev"), (*EUCLIDEAN, *MANHATTAN), optional=True)
 GRAPH_OPTIONS = (
     choice("affinity", ("nearest_neighbors", "rbf"), optional=True),
-    neighbour_count(lambda pinned: pinned.get("affinity") != "rbf"),
+    # One neighbour would be the row itself, where that counts.
+    neighbour_count(2, lambda pinned: pinned.get("affinity") != "rbf"),
     width(lambda pinned: pinned.get("affinity", "rbf") == "rbf"),
 )

@@ -5,11 +5,12 @@ from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import certificates, gives_pca, residual, stage
 from subspec.properties.embedding.families import BEYOND
 from subspec.properties.embedding.fit import EmbeddingFit, embedding_outputs
+from subspec.properties.embedding.geometry import Geometry
 from subspec.properties.embedding.options import neighbour_count
 from subspec.properties.families import Draw, Family
 from subspec.properties.fit import Output, checks
 from subspec.properties.isomap.oracle import GeodesicProblem
-from subspec.properties.measure import Measure
+from subspec.properties.measure import Array, Measure
 from subspec.properties.mistake import Textbook
 
 
@@ -54,6 +55,7 @@ class Isomap(EmbeddingMethod):
         "radius": (None,),
         "metric_params": (None, {}),
     }
+    precomputable = "metric"
     choices = COMMON
     ladder = (101, 211)
 
@@ -71,6 +73,9 @@ class Isomap(EmbeddingMethod):
         case = self.rows.plain(draw)
         case = case.keeping_rows(slice(self.rows.least + 1)) if self.rows.least else case
         return case.but(options={"n_neighbors": case.n - 1})
+
+    def table(self, geometry: Geometry) -> Array:
+        return geometry.distances().value
 
     def textbook(self) -> type[Textbook]:
         from subspec.properties.isomap.mistakes import TextbookIsomap

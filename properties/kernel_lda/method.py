@@ -8,13 +8,15 @@ from subspec.properties.conventions import Convention
 from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import certificates, follows, residual
 from subspec.properties.embedding.fit import EmbeddingFit, mapping_outputs
+from subspec.properties.embedding.geometry import Geometry
 from subspec.properties.embedding.options import KERNEL_OPTIONS, mean_square, near_power, regulariser
 from subspec.properties.families import Builder, Draw, Family, moved
 from subspec.properties.fit import Output, checks
 from subspec.properties.kernel_lda.oracle import KernelDiscriminants
 from subspec.properties.lda import changes as lda_changes
 from subspec.properties.lda import families as lda
-from subspec.properties.measure import Measure
+from subspec.properties.lda.method import probe
+from subspec.properties.measure import Array, Measure
 from subspec.properties.mistake import Textbook
 from subspec.properties.traits import class_sizes
 
@@ -59,6 +61,7 @@ class KernelLda(EmbeddingMethod):
         *(c for c in changes_in(lda_changes) if c is not lda_changes.truncation),
     )
     options = (*KERNEL_OPTIONS, regulariser((1 / 16, 1, 1 / 4, 4, 1 / 256), _ridge_unit))
+    precomputable = "kernel"
     choices = (
         Convention("centred", ("no", "yes"), "whether the scores have their training mean subtracted", True),
         *COMMON,
@@ -75,13 +78,14 @@ class KernelLda(EmbeddingMethod):
     def sized(self, n: int) -> Builder:
         return lda.sized(n, 3)
 
-    def probe(self, draw: Draw) -> Case:
-        case = super().probe(draw)
-        y = np.minimum(np.arange(case.n) % 6, 3) % 3 + (np.arange(case.n) % 6 == 5)
-        return case.but(X=case.X + np.eye(3)[y] * 2, y=y)
+    def probe_rows(self) -> Sequence[Builder]:
+        return [lambda draw: probe([3, 4, 6 + draw.turn], 3, 2)]
 
     def most_components(self, case: Case) -> int:
         return len(class_sizes(case)) - 1
+
+    def table(self, geometry: Geometry) -> Array:
+        return geometry.kernel(geometry.case.options["kernel"]).value
 
     def textbook(self) -> type[Textbook]:
         from subspec.properties.kernel_lda.mistakes import TextbookKernelLda

@@ -5,11 +5,12 @@ from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import certificates, gives_pca, residual
 from subspec.properties.embedding.families import gram_families
 from subspec.properties.embedding.fit import EmbeddingFit, mapping_outputs
+from subspec.properties.embedding.geometry import Geometry
 from subspec.properties.embedding.options import KERNEL_OPTIONS
 from subspec.properties.families import Family
 from subspec.properties.fit import Output, checks
 from subspec.properties.kernel_pca.oracle import KernelProblem
-from subspec.properties.measure import Measure
+from subspec.properties.measure import Array, Measure
 from subspec.properties.mistake import Textbook
 
 
@@ -35,6 +36,7 @@ class KernelPca(EmbeddingMethod):
     Fit = KernelPcaFit
     checks = certificates(Fit, eigen_equation, linear_kernel_gives_pca)
     options = KERNEL_OPTIONS
+    precomputable = "kernel"
     choices = (
         Convention(
             "scores", ("plain", "unit-norm", "root-n"), "whether a column's squares sum to κ, 1 or nκ"
@@ -45,6 +47,9 @@ class KernelPca(EmbeddingMethod):
 
     def input_families(self) -> Sequence[Family]:
         return gram_families(self.rows)
+
+    def table(self, geometry: Geometry) -> Array:
+        return geometry.kernel(geometry.case.options["kernel"]).value
 
     def textbook(self) -> type[Textbook]:
         from subspec.properties.kernel_pca.mistakes import TextbookKernelPca

@@ -4,6 +4,7 @@ from subspec.properties.case import Case
 from subspec.properties.conventions import Convention
 from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import affinity, certificates, residual
+from subspec.properties.embedding.connecting import Connector
 from subspec.properties.embedding.fit import EmbeddingFit, embedding_outputs
 from subspec.properties.embedding.graph import GRAPH_CHOICES
 from subspec.properties.embedding.options import GRAPH_OPTIONS
@@ -38,7 +39,7 @@ class LaplacianEigenmaps(EmbeddingMethod):
         Convention("scores", ("degree", "unit-norm"), "whether yᵀDy or yᵀy is 1"),
         *COMMON,
     )
-    counts_self = True
+    connector = Connector(counts_self=True)
 
     def input_families(self) -> Sequence[Family]:
         return (*self.rows.families(), self.rows.wide())

@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from typing import Any
 
 from subspec.properties.case import Case
 from subspec.properties.conventions import Convention
 from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import certificates, residual, stage
+from subspec.properties.embedding.connecting import Connector
 from subspec.properties.embedding.fit import EmbeddingFit, embedding_outputs
 from subspec.properties.embedding.options import neighbour_count, regulariser
 from subspec.properties.families import Family
@@ -42,12 +44,16 @@ class Lle(EmbeddingMethod):
         Convention("scores", ("root-n", "unit-norm"), "whether a column's squares sum to n or to 1", True),
         *COMMON,
     )
-    directed = True
+    connector = Connector(directed=True)
     # Past 200 rows, libraries turn to an iterative solver with a loose tolerance by design.
     ladder = (101, 181)
 
     def input_families(self) -> Sequence[Family]:
         return (*self.rows.families(), self.rows.wide())
+
+    def case_from(self, X: Any, y: Any = None, k: int | None = None) -> Case:
+        """A training row would be its own neighbour, which libraries treat in different ways."""
+        return super().case_from(X, y, k).but(new=None)
 
     def most_components(self, case: Case) -> int:
         """Libraries refuse more than d, and iterative solvers the whole spectrum."""

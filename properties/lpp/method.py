@@ -4,6 +4,7 @@ from subspec.properties.case import Case
 from subspec.properties.conventions import Convention
 from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import affinity, certificates, residual
+from subspec.properties.embedding.connecting import Connector
 from subspec.properties.embedding.fit import EmbeddingFit, mapping_outputs
 from subspec.properties.embedding.graph import GRAPH_CHOICES
 from subspec.properties.embedding.options import GRAPH_OPTIONS
@@ -39,7 +40,7 @@ class Lpp(EmbeddingMethod):
         *GRAPH_CHOICES,
         *COMMON,
     )
-    counts_self = True
+    connector = Connector(counts_self=True)
 
     def input_families(self) -> Sequence[Family]:
         # With a constant column, XᵀDX is singular or the best direction trivial.

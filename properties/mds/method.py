@@ -4,11 +4,12 @@ from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import certificates, gives_pca, residual, stage
 from subspec.properties.embedding.families import gram_families
 from subspec.properties.embedding.fit import EmbeddingFit, embedding_outputs
+from subspec.properties.embedding.geometry import Geometry
 from subspec.properties.embedding.options import METRIC
 from subspec.properties.families import Family
 from subspec.properties.fit import Output, checks
 from subspec.properties.mds.oracle import DistanceProblem
-from subspec.properties.measure import Measure
+from subspec.properties.measure import Array, Measure
 from subspec.properties.mistake import Textbook
 
 
@@ -39,10 +40,14 @@ class Mds(EmbeddingMethod):
     checks = certificates(Fit, eigen_equation, distances, euclidean_distances_give_pca)
     options = (METRIC,)
     foreign = {"metric_params": (None, {})}  # noqa: RUF012
+    precomputable = "metric"
     choices = COMMON
 
     def input_families(self) -> Sequence[Family]:
         return gram_families(self.rows)
+
+    def table(self, geometry: Geometry) -> Array:
+        return geometry.distances(geometry.case.options.get("metric", "euclidean")).value
 
     def textbook(self) -> type[Textbook]:
         from subspec.properties.mds.mistakes import TextbookMds
