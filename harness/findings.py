@@ -54,7 +54,7 @@ def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
         families=families,
         known=cause.known is not None,
         reason=cause.known.reason if cause.known else "",
-        call=_call(examiner, first.output),
+        call=_call(examiner, first.output, list(arguments)),
         uses=_uses(examiner, fit, first.output),
         arguments={name: np.asarray(value).tolist() for name, value in arguments.items()},
         regression_test=regression.source,
@@ -84,14 +84,17 @@ def _error(fit: Fit, answers: Mapping[str, Array], name: str) -> float:
     return math.nan if free else float(np.abs(got - right).max())
 
 
-def _call(examiner: Examiner, name: str) -> str:
+def _call(examiner: Examiner, name: str, parameters: list[str]) -> str:
     output, description = examiner.method.outputs.get(name), examiner.target.description
     if output is None or output.member is None or description.kind == "function":
         return name
     if name == "scores" and examiner.stateful and "fit_scores" in examiner.plan.outputs:
         alone = name not in examiner.plan.outputs or "fit" not in description.members
         output = examiner.method.outputs["fit_scores"] if alone else output
-    call = f"{output.member}" + f"({', '.join(output.arguments or ())})" * (output.arguments is not None)
+    given = output.arguments or ()
+    nested = any("(" in argument for argument in given)
+    call = f"{output.member}({', '.join(given if nested else parameters or given)})"
+    call = call.removesuffix("()") if output.arguments is None else call
     call = call.replace("(scores)", "(transform(X))")
     return call + {int: f"[{output.part}]", str: f".{output.part}"}.get(type(output.part), "")
 

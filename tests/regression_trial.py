@@ -69,6 +69,10 @@ def stand_ins(faulty, run, finding):
     """The right implementations that are called alike, keep the same conventions and pass the witness."""
     own = examined(faulty)
     case = restored(finding.case, own.method)
+    marks = {
+        name: (f"    {name} = ", f"model.{own.method.outputs[name].member}(own_") for name in own.plan.outputs
+    }
+    needed = {name for name in marks if any(mark in finding.regression_test for mark in marks[name])}
     for name, right in right_ones().items():
         ours, theirs = own.target.description, right.target.description
         alike = (
@@ -77,7 +81,6 @@ def stand_ins(faulty, run, finding):
             and ours.construction == theirs.construction
         )
         held = alike and all(right.conventions[c.name] == own.conventions[c.name] for c in own.method.choices)
-        needed = {output for output in own.plan.outputs if f"    {output} = " in finding.regression_test}
         members = set(ours.members) & {"fit", "fit_transform"} <= set(theirs.members)
         parameters = set(ours.members.get("", ())) <= set(theirs.members.get("", ()))
         if held and members and parameters and needed <= set(right.plan.outputs) and right.can_take(case):
@@ -86,9 +89,9 @@ def stand_ins(faulty, run, finding):
                 yield name, right.subject.target
 
 
-def tried(faulty, cases=100):
+def tried(faulty, cases=100, level="robust"):
     """For each finding: itself, whether its test fails, and what it raises on each right implementation."""
-    [run] = judge_all([Subject(faulty)], Options(cases=cases)).runs
+    [run] = judge_all([Subject(faulty)], Options(level, cases=cases)).runs
     for finding in run.findings:
         source, errors = finding.regression_test, {}
         for name, right in stand_ins(faulty, run, finding) if source else ():

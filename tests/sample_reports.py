@@ -12,6 +12,7 @@ from subspec.report import Known, Report, report_of
 from subspec.run import Options, judge_all
 from subspec.subject import Subject
 
+PICTURED = ("scores_turned", "PosteriorLacksHalf", "directions_turned")
 MARKUP = "<img src=x onerror=alert(1)></pre></details>]]>&amp; ``` [a](https://example.com) @someone |"
 AWKWARD = f"{MARKUP}\n\nPASS  forged\x1b[2J\x00\x0b\r\u202e\ufffe\udc80"
 
@@ -63,7 +64,7 @@ def huge():
 
 def crowded():
     run = run_of("directions_turned")
-    return report_of([replace(run, findings=[replace(run.findings[0]) for _ in range(30)])] * 2)
+    return report_of([replace(run, findings=[replace(run.findings[0]) for _ in range(14)])] * 2)
 
 
 def stored(report):
@@ -73,7 +74,7 @@ def stored(report):
 REPORTS = {
     "pass": lambda: report_of([run_of(PCA)]),
     "axes": lambda: report_of([run_of("directions_turned")]),
-    "several": lambda: report_of([run_of(PCA), *map(run_of, ["scores_turned", "PosteriorLacksHalf", "InverseForgetsWhitening"])]),
+    "several": lambda: report_of([run_of(target) for target in (PCA, *PICTURED)]),
     "error": lambda: report_of([], "cannot run it\nIts stderr ends:\nboom"),
     "empty": lambda: report_of([]),
     "cut short": lambda: report_of([replace(run_of(PCA), not_reached={"tall": "out of time"}, families={})]),

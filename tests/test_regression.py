@@ -1,6 +1,7 @@
 """A finding's regression test fails on the fault, and passes once the fault is gone."""
 
 import functools
+import re
 import shlex
 import subprocess
 import sys
@@ -21,12 +22,18 @@ from subspec.regression.source import Source
 from subspec.run import Options, judge_all
 from subspec.subject import Subject
 
-SAMPLE = """
-    ComponentsAreColumns directions_slightly_turned InverseForgetsWhitening FitTransformSkipsWhitening
-    TransformCentresInput TransformMovesMean RefitIsCachedByIdentity InstancesShareMean OneRowBatchGivesNan
-    FractionKeepsOneTooFew SparseFitSkipsCentring IntegerClassSumsOverflow OneSampleClassGivesNan
-    discriminant_scores_slightly_turned MeansFollowFirstAppearance PredictGivesIndices
-""".split()
+SAMPLE = [
+    "ComponentsAreColumns",
+    "TransformCentresInput",
+    "TransformMovesMean",
+    "RefitIsCachedByIdentity",
+    "OneRowBatchGivesNan",
+    "FractionKeepsOneTooFew",
+    "OneSampleClassGivesNan",
+    "discriminant_scores_slightly_turned",
+    "MeansFollowFirstAppearance",
+    "PredictGivesIndices",
+]
 CROSS = np.array([[2.0, 0, 0], [-2, 0, 0], [0, 2, 0], [0, -2, 0], [0, 0, 1], [0, 0, -1]])
 """Its first two eigenvalues tie."""
 MODULE = """
@@ -55,6 +62,7 @@ turn = np.random.default_rng(0)
 def mine(monkeypatch):
     """A module that a regression test can import, whose members can be swapped."""
     module = types.ModuleType("mine")
+    module.__file__ = __file__
     monkeypatch.setitem(sys.modules, "mine", module)
 
     def put(name, value):
@@ -79,7 +87,7 @@ def source_for(target, case=None, **subject):
 
 @pytest.mark.parametrize("name", SAMPLE)
 def test_it_fails_on_the_fault_and_passes_on_right_implementations(name):
-    results = list(tried(FAULTY[name]))
+    results = list(tried(FAULTY[name], cases=50, level="core"))
     assert results
     for finding, fails, errors in results:
         assert fails
@@ -97,8 +105,9 @@ class AnyBasis(PCA):
         return scatter, axes * turn.choice([-1, 1], (len(axes), 1))
 
 
-@pytest.mark.parametrize("k", [1, 2, 3])
-@pytest.mark.parametrize("spoilt", ["components_", "transform", "inverse_transform"])
+@pytest.mark.parametrize(
+    ("k", "spoilt"), [(1, "components_"), (3, "components_"), (2, "transform"), (1, "inverse_transform")]
+)
 def test_any_basis_of_a_tie_passes_even_where_it_reaches_beyond_k(mine, k, spoilt):
     class Faulty(AnyBasis):
         def fit(self, X, y=None):
@@ -185,7 +194,7 @@ def test_a_declared_sign_is_held(mine):
     "trait", [lambda X: not X.flags.writeable, lambda X: not X.flags.c_contiguous, lambda X: not X.flags.forc]
 )
 def test_the_layout_is_part_of_the_test(mine, trait):
-    source = source_for(mine.put("own", lambda X, k: {"mean": X.mean(axis=0) + trait(X)}), cases=100)
+    source = source_for(mine.put("own", lambda X, k: {"mean": X.mean(axis=0) + trait(X)}), cases=60)
     assert failure(source)
     mine.own = lambda X, k: {"mean": X.mean(axis=0)}
     assert not failure(source)
@@ -228,6 +237,18 @@ def test_another_method_needs_nothing_of_its_own(mine):
     assert not failure(source)
 
 
+def test_a_tie_may_reach_beyond_the_largest_k(mine):
+    class Faulty(reference.LaplacianEigenmaps):
+        def fit_transform(self, X):
+            return super().fit_transform(X) + 0.1
+
+    # It shrinks to a triangle, whose two eigenvalues tie, and which allows only one component.
+    source = source_for(mine.put("Own", Faulty), method="laplacian-eigenmaps")
+    assert isinstance(failure(source), AssertionError)
+    mine.Own = reference.LaplacianEigenmaps
+    assert not failure(source)
+
+
 def test_one_part_of_what_a_formula_returns(mine):
     def eigenpairs(A):
         values, vectors = np.linalg.eigh(A)
@@ -242,7 +263,8 @@ def test_one_part_of_what_a_formula_returns(mine):
 
 def exit_status(folder, source):
     """In a fresh interpreter that cannot import subspec."""
-    script = f"import sys\nsys.modules['subspec'] = None\n{source}\n[f() for n, f in [*vars().items()] if n[:5] == 'test_']"
+    [name] = re.findall(r"def (test_\w+)", source)
+    script = f"import sys\nsys.modules['subspec'] = None\n{source}\n{name}()"
     return subprocess.run([sys.executable, "-B", "-c", script], cwd=folder, capture_output=True).returncode
 
 

@@ -57,6 +57,13 @@ def test_of_a_large_output_the_worst_row_is_shown():
     assert compared(finding(got.tolist(), right.tolist())) == ("v[3] = [6, 9]", "v[3] = [6, 7]")
 
 
+def test_the_row_shown_is_the_one_that_is_complex_or_not_finite():
+    right = np.ones((20, 2))
+    spoilt = np.arange(40).reshape(20, 2) == 9
+    assert compared(finding((right + 1j * spoilt).astype(str).tolist(), right.tolist()))[0].startswith("v[4]")
+    assert compared(finding(np.where(spoilt, None, right).tolist(), right.tolist()))[0] == "v[4] = [1, nan]"
+
+
 def test_a_finding_names_the_call_and_the_rows_that_it_was_given():
     lines = dict(wording.details(run_of("ScoresOnlyRecentres").findings[0]))
     assert "; new = " in lines["input"]
@@ -95,7 +102,7 @@ def test_the_replay_command_keeps_the_type_of_each_setting():
     words = shlex.split(wording.replay_command(run))
     assert words[2:] == [
         "m:f",
-        *"--set a='1' --set b=1 --set c='true' --set d=full --case".split(),
+        *["--set", "a='1'", "--set", "b=1", "--set", "c='true'", "--set", "d=full", "--case"],
         wording.LAST_REPORT,
     ]
 

@@ -32,7 +32,8 @@ def render(report: Report) -> str:
 
 
 def _fitting(blocks: Iterator[str]) -> tuple[list[str], bool]:
-    room, kept = MOST_BYTES, []
+    room = MOST_BYTES
+    kept: list[str] = []
     for block in blocks:
         room -= len(block.encode()) + 2
         if room < 0:

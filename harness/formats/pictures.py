@@ -108,7 +108,9 @@ def _axes(X: Array, finding: Finding, got: Array, right: Array) -> Picture | Non
     marks = _points(places, finding)
     for kind, ends in zip(("right", "got"), tips, strict=True):
         for number, (x, y) in zip(shown, ends.tolist(), strict=True):
-            marks.append(Mark(kind, *centre.tolist(), (x, y), str(number + 1) * (len(size) > 1)))
+            marks.append(
+                Mark(kind, float(centre[0]), float(centre[1]), (x, y), str(number + 1) * (len(size) > 1))
+            )
     return Picture(
         _caption("The points, and the axes from their mean", plane, X.shape[1], "columns", finding), marks
     )

@@ -105,10 +105,14 @@ def _gaps(finding: Finding) -> Array | None:
     if got is None or right is None or np.shape(got) != np.shape(right) or not np.size(got):
         return None
     first, second = numbers(got), numbers(right)
+    if second is not None and all(map(_is_complex, np.array(got, object).flat)):
+        return np.nan_to_num(np.abs(np.array(got).astype(complex).imag), nan=np.inf, posinf=np.inf)
     if first is None or second is None:
         return np.array(np.array(got, object) != np.array(right, object), float)
     with np.errstate(all="ignore"):
-        return np.nan_to_num(np.abs(first - second), nan=np.inf, posinf=np.inf)
+        # What is not finite in both has no right value, and is no fault.
+        gaps = np.nan_to_num(np.abs(first - second), nan=np.inf, posinf=np.inf)
+        return np.where(np.isfinite(second), gaps, 0)
 
 
 def largest_error(finding: Finding) -> float | None:

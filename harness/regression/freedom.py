@@ -1,5 +1,6 @@
 """Finds out what is free in an output by asking the judge, so that it holds for any method."""
 
+import contextlib
 import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -61,10 +62,15 @@ class Freedom:
     @cached_property
     def widest(self) -> tuple[Case, dict[str, Array]]:
         """The case with every component asked for, since a tie may reach beyond k."""
-        case = self.fit.case
-        case = case.but(k=max(case.k, self.examiner.method.most_components(case)), Z=None, fraction=None)
-        answers = self.answers(case)
-        return (case, answers) if answers.keys() >= {*self.group} else (self.fit.case, self.right)
+        case, anchor = self.fit.case.but(Z=None, fraction=None), self.group[0]
+        most = max(case.k, self.examiner.method.most_components(case))
+        # A graph has one more eigenvector than a case may ask for. Other oracles have no such answer.
+        with contextlib.suppress(ValueError, LookupError):
+            answers = self.answers(case.but(k=most + 1))
+            if "k" in self.outputs[anchor].shape and self.columns(anchor, answers[anchor])[:, most].any():
+                return case.but(k=most + 1), answers
+        answers = self.answers(case.but(k=most))
+        return (case.but(k=most), answers) if answers.keys() >= {*self.group} else (self.fit.case, self.right)
 
     def _allows(self, names: list[str], change: Callable[[Array], Array]) -> bool:
         if not any(self.right[name].any() for name in names):
