@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 LAST_REPORT = ".subspec/last.json"
 LAYOUTS = {"F": "in Fortran order", "strided": "as a strided view", "sparse": "as a sparse array"}
+MOST_NAMED = 8
 CURED = "Passes once"
 Lines = list[tuple[str, str]]
 """Each with its label, and safe to print."""
@@ -148,10 +149,16 @@ def _skipped(run: Run) -> str:
         name: None for clause in wanting for name in clause.reason.removeprefix("needs ").split(" and ")
     }
     groups = {
-        f"for want of {', '.join(outputs)}": wanting,
+        f"for want of {_some(list(outputs))}": wanting,
         "not applicable": [clause for clause in skipped if clause not in wanting],
     }
-    return "; ".join(f"{', '.join(c.id for c in group)} ({why})" for why, group in groups.items() if group)
+    return "; ".join(f"{_some([c.id for c in group])} ({why})" for why, group in groups.items() if group)
+
+
+def _some(names: list[str]) -> str:
+    if len(names) <= MOST_NAMED:
+        return ", ".join(names)
+    return f"{', '.join(names[: MOST_NAMED // 2])} and {len(names) - MOST_NAMED // 2} more"
 
 
 def summary(run: Run) -> Lines:
@@ -186,7 +193,7 @@ def summary(run: Run) -> Lines:
         "undecided": ", ".join(by_status["undecided"]),
         "refused": run.refused
         and f"{count(sum(run.refused.values()), 'case')}, fairly: {', '.join(run.refused)}",
-        "not reached": "; ".join(f"{', '.join(families)} ({reason})" for reason, families in reasons.items()),
+        "not reached": "; ".join(f"{_some(families)} ({reason})" for reason, families in reasons.items()),
         "proved": "; ".join(f"{name} at {sizes}" for name, sizes in run.proved.items()),
         "note": " ".join(run.notes),
     })  # fmt: skip
