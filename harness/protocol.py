@@ -180,7 +180,9 @@ def parsed(line: bytes) -> Any:
     try:
         return msgspec.json.decode(line)
     except ValueError:
-        return json.loads(_STRING_OR_NOT_FINITE.sub(_as_python_spells_it, line).decode(errors="replace"))
+        message = json.loads(_STRING_OR_NOT_FINITE.sub(_as_python_spells_it, line).decode(errors="replace"))
+    # Half a surrogate pair, as JavaScript leaves on cutting a string, could not be written to a report.
+    return json.loads(json.dumps(message, ensure_ascii=False).encode(errors="replace"))
 
 
 def _as_python_spells_it(match: re.Match[bytes]) -> bytes:

@@ -15,6 +15,7 @@ from subspec.properties.method import Method
 from subspec.protocol import Reply, calls_for
 
 LONGEST_MESSAGE = 500
+MOST_LABEL_TEXT = 1 << 24
 
 
 def result_of(reply: Reply, method: Method, case: Case, functions: Collection[str] = ()) -> Result:
@@ -75,20 +76,19 @@ def _number(value: Any) -> float:
 
 
 def _labels(value: Any) -> Array:
-    kinds = set()
+    lengths: list[int | None] = []
 
     def label(item: Any) -> Any:
-        kinds.add(isinstance(item, str))
-        if isinstance(item, str) and len(item) > LONGEST_MESSAGE:
-            # NumPy would give every label the room of the longest.
-            raise ValueError(f"holds a label longer than {LONGEST_MESSAGE} characters")
-        return (
-            item if isinstance(item, str) or (isinstance(item, int) and abs(item) < 2**63) else _number(item)
-        )
+        lengths.append(len(item) if isinstance(item, str) else None)
+        exact = isinstance(item, str) or (isinstance(item, int) and abs(item) < 2**63)
+        return item if exact else _number(item)
 
-    labels = _mapped(value, label)
-    if len(kinds) > 1:
+    labels, texts = _mapped(value, label), [length for length in lengths if length is not None]
+    if 0 < len(texts) < len(lengths):
         raise ValueError("mixes text with other labels")
+    # NumPy gives every label the room of the longest.
+    if len(texts) * max(texts, default=0) > MOST_LABEL_TEXT:
+        raise ValueError(f"holds {len(texts):,} labels of up to {max(texts):,} characters, which is too much")
     return _rectangular(labels)
 
 

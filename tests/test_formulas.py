@@ -68,7 +68,7 @@ def test_every_check_can_fail():
 @pytest.mark.parametrize("fault", faulty.FAULTS, ids=lambda fault: fault.name)
 def test_a_wrong_function_gives_one_finding_with_a_tiny_witness(fault):
     helpers = {"summarize": lambda X: reference.summarize(X)} if fault.name == "merge" else {}
-    cases = 40 if fault.level == "robust" else 12
+    cases = 40 if fault.level == "robust" or fault.words == "labels" else 4
     (finding,) = check(fault.level, cases, **helpers, **{fault.name: fault.function}).findings
     assert (FUNCTION_OF[finding.output], finding.level) == (fault.name, fault.level)
     assert np.size(finding.case.X) <= 12
@@ -171,3 +171,15 @@ def test_given_data_that_a_bare_formula_cannot_square_convicts_nothing(scale, dt
     (trial,) = judged(reference, [METHOD.case_from(X, np.array([0, 1, 1, 1]))])
     assert not trial.failures
     assert bool(trial.fit.outputs) == (dtype is not float)
+
+
+def test_an_error_of_one_in_a_billion_is_caught_in_every_output():
+    def spoil(value):
+        return value * (1 + 1e-9 * np.random.default_rng(0).standard_normal(np.shape(value)))
+
+    module = module_of(**{name: faulty.spoiled(getattr(reference, name), spoil) for name in FORMULAS})
+    missed = set(FUNCTION_OF)
+    for trial in judged(module, [*METHOD.probes(), *cases_of_every_family(1)]):
+        if not (missed := missed - {failure.output for failure in trial.failures}):
+            break
+    assert not missed

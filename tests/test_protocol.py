@@ -65,6 +65,15 @@ def test_every_spelling_of_a_non_finite_number_fails_as_one(spelling):
     assert [failure.clause for failure in PCA.judge(case(), got).failures] == ["model.finite"]
 
 
+def test_broken_text_is_mended_so_that_a_report_can_hold_it():
+    assert protocol.read(b'{"id": 1, "error": "\\ud83d \xe9"}', Reply).error == "? \ufffd"
+
+
+def test_labels_cannot_take_more_room_than_their_line():
+    labels = json.dumps({"predictions": ["x" * 10**5, *[""] * 10**4]})
+    assert "too much" in result(labels, LDA.probes()[0], LDA).problems["predictions"].message
+
+
 def test_text_is_left_alone():
     reply = protocol.read(rb'{"id": NaN, "id": 1, "error": "nan \" Inf [[[[[[[[[["}', Reply)
     assert reply.error == 'nan " Inf [[[[[[[[[['

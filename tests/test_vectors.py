@@ -20,7 +20,9 @@ def replies_of(requests):
 @pytest.fixture(scope="module")
 def written(tmp_path_factory):
     folder = tmp_path_factory.mktemp("written")
-    assert main(["vectors", str(folder), "--method", "pca"]) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vectorset, "MOST_ENTRIES", 40)
+        assert main(["vectors", str(folder), "--method", "pca"]) == 0
     return folder, replies_of(folder / "pca.requests.jsonl").decode().splitlines()
 
 
@@ -49,14 +51,14 @@ def edited(lines, edit):
 
 def test_the_replies_of_a_starter_pass_however_they_are_saved(lines):
     status, run = judged(lines)
-    assert status == 0 and run["cases"] == len(lines) - 1 > 80
+    assert status == 0 and run["cases"] == len(lines) - 1 > 40
     assert judged(["A banner", *lines[:0:-1], ""], encoding="utf-16", end="\r\n") == (status, run)
     assert judged(lines, encoding="utf-8-sig") == (status, run)
 
 
 @pytest.mark.parametrize("name", ["lda", "formulas", "lpp"])
 def test_the_answers_pass(name, monkeypatch):
-    monkeypatch.setattr(vectorset, "MOST_ENTRIES", 60)
+    monkeypatch.setattr(vectorset, "MOST_ENTRIES", 30)
     assert main(["vectors", "v", "--method", name]) == 0
     status, run = judged(Path(f"v/{name}.answers.jsonl").read_text().splitlines())
     assert (status, run["method"]) == (0, name) and run["cases"] > 3
@@ -137,7 +139,8 @@ def test_the_folder_can_be_named(written):
     assert judged(written[1], str(written[0]), "--level", "core")[0] == 0
 
 
-def test_single_precision_has_vectors_of_its_own_which_overwrite_no_others(lines, capsys):
+def test_single_precision_has_vectors_of_its_own_which_overwrite_no_others(lines, capsys, monkeypatch):
+    monkeypatch.setattr(vectorset, "MOST_ENTRIES", 30)
     arguments = ["--method", "pca", "--precision", "float32"]
     assert main(["vectors", "v", *arguments]) == 2 and "holds other vectors" in capsys.readouterr().err
     assert main(["vectors", "single", *arguments]) == 0

@@ -22,7 +22,7 @@ class FormulaFit(Fit):
     OUTPUTS = tuple(output for formula in FORMULAS.values() for output in formula.outputs)
 
     wrong: Collection[str] = ()
-    """The functions that failed, once judged. What is hazardous, and what is exact, depends on them."""
+    """Those that failed by themselves, once judged. What is hazardous, and what is exact, depends on them."""
 
     @cached_property
     def inputs(self) -> Inputs:

@@ -99,16 +99,17 @@ class Formulas(Method):
         ordered = sorted(FormulaFit.OUTPUTS, key=lambda output: len(self.calls[FUNCTION_OF[output.name]]))
         return {output.name: output for output in ordered}
 
+    def _callees(self, function: str) -> set[str]:
+        """Of two that call each other, neither may explain the other away."""
+        return {other for other in self.calls[function] if function not in self.calls[other]}
+
     def explained_by(self, name: str) -> set[str]:
         """The later outputs of the same call, and every function that calls this one."""
         if name not in FUNCTION_OF:
             return {name, *(FUNCTION_OF if name == "fit" else ())}
         function = FUNCTION_OF[name]
         own = [output.name for output in FORMULAS[function].outputs]
-        # Of two that call each other, neither may explain the other away.
-        callers = (
-            {f for f, called in self.calls.items() if function in called} - self.calls[function] - {function}
-        )
+        callers = {other for other in FORMULAS if function in self._callees(other)}
         return {*own[own.index(name) :], *(output for output, f in FUNCTION_OF.items() if f in callers)}
 
     def inputs(self, case: Case) -> dict[str, Any]:
@@ -140,9 +141,10 @@ class Formulas(Method):
         fit, judgements = trial.fit, trial.judgements
         assert isinstance(fit, FormulaFit)
         failed = {failure.output for failure in trial.failures} & FUNCTION_OF.keys()
-        fit.wrong = {FUNCTION_OF[name] for name in failed if fit.defines(name)}
+        wrong = {FUNCTION_OF[name] for name in failed if fit.defines(name)}
+        fit.wrong = {name for name in wrong if wrong.isdisjoint(self._callees(name))}
         # A clause of its own keeps other faults from shrinking to a case that is right but for its divisor.
-        misdivided = {name for name in fit.wrong if self._right_under_other_divisor(FORMULAS[name], fit)}
+        misdivided = {name for name in wrong if self._right_under_other_divisor(FORMULAS[name], fit)}
         relabelled = [
             j._replace(clause=ONE_DIVISOR)
             if not j.measure.passed and FUNCTION_OF.get(j.output) in misdivided

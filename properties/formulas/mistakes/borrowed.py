@@ -118,6 +118,15 @@ class PcaSteps:
         return model.ratios()[:k].sum()
 
 
+class OtherDivisor(PcaSteps, TextbookFormulas):
+    """It divides by n or n − 1 here, where the other was declared or is used elsewhere. Keep to one."""
+
+    steps = TextbookPca
+
+    def choice(self, function: str) -> str:
+        return "n-1" if TextbookFormulas.choice(self, function) == "n" else "n"
+
+
 class LdaSteps:
     steps: ClassVar[type[TextbookLda]]
     amount: float
@@ -179,7 +188,7 @@ def _borrowed(functions: type, mistake: Any) -> type:
     return type(mistake.__name__, (functions, TextbookFormulas), {**traits, "steps": mistake})
 
 
-# DivisorOff would call the other fair divisor a mistake.
+# DivisorOff would tell a function that fairly divides by n − 1 to divide by n − 1.
 BORROWED = (
     *(_borrowed(PcaSteps, mistake) for mistake in TextbookPca.mistakes() if mistake is not DivisorOff),
     *(_borrowed(LdaSteps, mistake) for mistake in TextbookLda.mistakes()),
