@@ -8,7 +8,7 @@ import numpy as np
 from subspec.examiner import Examiner
 from subspec.matching import Evidence, Match, generality, matching_mistake
 from subspec.patterns import altered_digits, rearranged
-from subspec.properties.conventions import Conventions, Several, Tolerance
+from subspec.properties.conventions import Convention, Conventions, Several, Tolerance
 from subspec.properties.method import Trial
 from subspec.properties.traits import REFUSABLE
 
@@ -63,11 +63,16 @@ def _named(
     yield from _misshapen(examiner, witness, root)
     evidence = [found for trial in (witness, *further) if (found := Evidence.of(trial, root))]
     if len(evidence) > 1:
+        conditional = any(change.specific for change in examiner.method.changes if change.name in cures)
+        conventions = [c for c in examiner.method.choices if c.detected or not conditional]
+        # A fair choice that differs from the declared or the usual one is no wrong formula.
+        held = [c for c in conventions if c.name in (*examiner.declared, *examiner.detected)]
+        yield from _other_convention(examiner, [witness, *further], root, held)
         match = matching_mistake(examiner, evidence, cures)
         if match and not match.guess.mistake.noisy:
             yield _described(match)
-        conditional = any(change.specific for change in examiner.method.changes if change.name in cures)
-        yield from _other_convention(examiner, [witness, *further], root, conditional)
+        others = [c for c in conventions if c not in held]
+        yield from _other_convention(examiner, [witness, *further], root, others)
         numeric = all(e.got.dtype.kind == "f" and np.isfinite(e.right).all() for e in evidence)
         yield from (Diagnosis(*pattern) for pattern in (altered_digits(evidence) if numeric else ()))
         if match:
@@ -122,15 +127,11 @@ def _within_tolerance(examiner: Examiner, trials: list[Trial], root: str) -> Ite
 
 
 def _other_convention(
-    examiner: Examiner, trials: list[Trial], root: str, conditional: bool
+    examiner: Examiner, trials: list[Trial], root: str, conventions: list[Convention]
 ) -> Iterator[Diagnosis]:
-    for convention in examiner.method.choices:
+    for convention in conventions:
         name, held = convention.name, examiner.conventions[convention.name]
-        if (
-            isinstance(convention, Several | Tolerance)
-            or name == "precision"
-            or (conditional and not convention.detected)
-        ):
+        if isinstance(convention, Several | Tolerance) or name == "precision":
             continue
         for choice in (choice for choice in convention.choices if choice != held and choice != "free"):
             combinations = [{}] if convention.detected else examiner.combinations()

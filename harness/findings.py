@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from subspec.casefile import saved
-from subspec.causes import Cause, Inquiry
+from subspec.causes import Cause
 from subspec.examiner import Examiner
+from subspec.experiments import Experiments
 from subspec.properties.case import Result
 from subspec.properties.fit import Fit
 from subspec.properties.measure import THRESHOLD, Array
@@ -18,13 +19,13 @@ from subspec.report import Finding
 LARGEST_OUTPUT = 2000
 
 
-def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
-    examiner, fit, clauses = inquiry.examiner, cause.witness.fit, inquiry.method.clauses
-    wrong = inquiry.wrong(cause.witness, cause.output)
-    first = min(wrong, key=lambda failure: inquiry.order.index(failure.output))
-    carried = [clause for name in cause.cures if (clause := inquiry.changes[name].clause)]
-    broken = {failure.clause for trial, root in cause.failures for failure in inquiry.wrong(trial, root)}
-    robust_only = {check.clause for check in inquiry.method.checks if check.level == "robust"}
+def finding_for(experiments: Experiments, cause: Cause) -> Finding:
+    examiner, fit, clauses = experiments.examiner, cause.witness.fit, experiments.method.clauses
+    wrong = experiments.wrong(cause.witness, cause.output)
+    first = min(wrong, key=lambda failure: experiments.order.index(failure.output))
+    carried = [clause for name in cause.cures if (clause := experiments.changes[name].clause)]
+    broken = {failure.clause for trial, root in cause.failures for failure in experiments.wrong(trial, root)}
+    robust_only = {check.clause for check in experiments.method.checks if check.level == "robust"}
     ratio = max(failure.measure.ratio for failure in wrong if failure.output == first.output)
     families = list(dict.fromkeys(trial.case.family for trial, _ in cause.failures))
     with np.errstate(all="ignore"):
@@ -32,7 +33,7 @@ def finding_for(inquiry: Inquiry, cause: Cause) -> Finding:
         regression = Regression() if cause.known else regression_for(examiner, fit, first, text, on_probes)
         hazards, answers = sorted(fit.hazards()), _answers(examiner, fit) | regression.nearest
         allowed = _error(fit, answers, first.output) * THRESHOLD / ratio
-    arguments = inquiry.method.arguments(cause.witness, first.output)
+    arguments = experiments.method.arguments(cause.witness, first.output)
     return Finding(
         clauses=list(dict.fromkeys([*carried, first.clause, *sorted(broken, key=clauses.index)])),
         level="robust" if hazards or broken <= robust_only else "core",

@@ -7,11 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from subspec.casefile import restored
-from subspec.causes import Inquiry
 from subspec.errors import UsageError
 from subspec.examiner import Examiner
 from subspec.findings import finding_for
 from subspec.given import Given
+from subspec.inquiry import Inquiry
 from subspec.properties.case import Level
 from subspec.properties.method import Method, Trial
 from subspec.report import Finding, Known, Report, Run, report_of
@@ -101,7 +101,7 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
 
         proved = prove_functions(examiner, tally, options.timeout)
     options.progress(f"{subject.name}: shrinking")
-    findings = [finding_for(inquiry, cause) for cause in inquiry.sort(tally.failing)]
+    findings = [finding_for(inquiry.experiments, cause) for cause in inquiry.sort(tally.failing)]
     findings.sort(key=lambda finding: (finding.known, finding.level))
     run = summary(examiner, tally, findings, fixed)
     run.seed, run.not_reached, run.proved = options.seed, search.not_reached, proved

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import subspec
-from subspec import baseline, causes
+from subspec import baseline, experiments
 from subspec.baseline import Record
 from subspec.errors import UsageError
 from subspec.report import SavedCase, Signature
@@ -37,7 +37,7 @@ def reread(text):
 
 def test_a_known_failure_passes_on_other_seeds_and_is_not_shrunk(project, monkeypatch):
     assert subspec.check(project.module.FastPCA, update_baseline=True).passed
-    monkeypatch.setattr(causes, "shrink", None)
+    monkeypatch.setattr(experiments, "shrink", None)
     for seed in (1, 2):
         report = subspec.check(project.module.FastPCA, seed=seed)
         assert report.passed and [finding.known for finding in report.findings] == [True]

@@ -1,0 +1,162 @@
+"""Turns a run's failures into causes, each with a shrunk, confirmed and diagnosed witness."""
+
+from collections.abc import Iterable
+
+from subspec.causes import Cause, Causes, Failure
+from subspec.diagnosis import APPROXIMATE, Diagnosis, diagnose
+from subspec.examiner import Examiner
+from subspec.experiments import Experiments, raised
+from subspec.properties.case import Case
+from subspec.properties.families import companion
+from subspec.properties.measure import THRESHOLD
+from subspec.properties.method import Trial
+from subspec.properties.traits import LARGE
+from subspec.report import Known, Signature
+
+MOST_INVESTIGATIONS = 30
+GROSS = 0.02
+
+
+class Inquiry:
+    def __init__(self, examiner: Examiner):
+        self.examiner, self.method = examiner, examiner.method
+        self.experiments = Experiments(examiner)
+        self.causes = Causes(self.experiments)
+
+    def is_fixed(self, known: Known, case: Case) -> bool:
+        """Replays a known failure. Unless it passes now, it joins the causes, and excuses its own kind."""
+        signatures = [
+            s
+            for s in known.signatures
+            if s.output in self.experiments.cones and {*s.cures} <= {*self.experiments.changes}
+        ]
+        trials = list(self.examiner.trials([case])) if signatures and self.examiner.can_take(case) else []
+        if trials and self.experiments.wrong(trials[0], signatures[0].output):
+            failure = (trials[0], signatures[0].output)
+            self.causes.found.append(
+                Cause(trials[0], signatures, Diagnosis(known.mistake, known.diagnosis), known, [failure])
+            )
+            return False
+        return not self.examiner.target.worn()
+
+    def sort(self, failing: Iterable[Trial]) -> list[Cause]:
+        self._assign(failing)
+        for cause in [cause for cause in self.causes.found if cause.diagnosis.mistake == APPROXIMATE]:
+            self._look_behind(cause)
+        self._reproduce()
+        return self.causes.found
+
+    def _assign(self, failing: Iterable[Trial]) -> None:
+        queue = sorted(
+            ((trial, root) for trial in failing for root in self.experiments.roots(trial)), key=self._promise
+        )
+        queue = self.causes.unexplained(queue)
+        if queue:
+            self.examiner.target.start_spare()
+        for _ in range(MOST_INVESTIGATIONS):
+            if not queue or self.examiner.spent:
+                break
+            queue = self._investigate(queue)
+        for trial, root in queue:
+            self._file_as_it_stands(trial, root)
+
+    def _look_behind(self, slight: Cause) -> None:
+        """An unconverged solver explains small errors only. What a wide tolerance leaves has other causes."""
+        conventions, held = self.examiner.conventions, self.examiner.conventions["tolerance"]
+        self.causes.found.remove(slight)
+        self.experiments.forget()
+        conventions["tolerance"] = max(held, GROSS)
+        trials = {trial.case: trial for trial, _ in slight.failures}.values()
+        self._assign(self.examiner.judge(trial.case, trial.fit.result) for trial in trials)
+        conventions["tolerance"] = held
+        self.causes.found.append(slight)
+
+    def _promise(self, failure: Failure) -> tuple[bool, int, bool, bool, int]:
+        """Numbers say more than exceptions, early outputs explain late ones, and clear ones shrink best."""
+        trial, root = failure
+        robust = any(f.name == trial.case.family and f.level == "robust" for f in self.method.families)
+        faint = max(f.measure.ratio for f in trial.failures if f.output == root) < THRESHOLD**2
+        return (
+            raised(trial, root),
+            self.experiments.order.index(root),
+            faint,
+            robust,
+            max(trial.case.X.size, 70),
+        )
+
+    def _investigate(self, queue: list[Failure]) -> list[Failure]:
+        (trial, root), rest = queue[0], queue[1:]
+        plain = self._simplified(trial, root)
+        cures = [change for change in self.method.changes if self.experiments.cured(change, plain, root)]
+        witness = self.experiments.shrunk(plain, root, cures)
+        if owner := self.causes.owner(witness, root):
+            names = [change.name for change in cures]
+            if not names or set(names) & set(owner.cures):
+                return self._merge(
+                    owner, Cause(witness, [Signature(root, names)] * bool(names)), queue[0], rest
+                )
+            witness = self.experiments.shrunk(
+                plain, root, cures, lambda candidate: not self.causes.owner(candidate, root)
+            )
+        confirmed = self.experiments.confirmed(witness, root) or self.experiments.confirmed(plain, root)
+        if not confirmed:
+            return rest
+        names = [c.name for c in cures if self.experiments.cures_too(c, confirmed, root)]
+        cause = Cause(confirmed, [Signature(root, names)], failures=[queue[0]])
+        self.causes.found.append(cause)
+        rest = self.causes.unexplained(rest)
+        further = [plain, *(other for other, output in cause.failures if output == root)]
+        cause.diagnosis = diagnose(self.examiner, confirmed, root, names, further)
+        self.causes.merge_latest()
+        return rest
+
+    def _merge(self, owner: Cause, alias: Cause, failure: Failure, rest: list[Failure]) -> list[Failure]:
+        owner.failures.append(failure)
+        owner.absorb(alias)
+        return self.causes.unexplained(rest)
+
+    def _simplified(self, trial: Trial, root: str) -> Trial:
+        """Without every trait that the failure can do without."""
+        large = trial.case.X.size > LARGE
+        for change in sorted(self.method.changes, key=lambda change: large and not change.resizes):
+            changed = self.experiments.after(change, trial) if change.simplifies else None
+            if changed and root in self.experiments.roots(changed) and not self.causes.owner(changed, root):
+                trial = changed
+        return trial
+
+    def _file_as_it_stands(self, trial: Trial, root: str) -> None:
+        """With no time left to try cures, the output alone must tell causes apart."""
+        fresh = (c for c in self.causes.found if not c.known and (c.output != "fit" or raised(trial, root)))
+        cause = next((c for c in fresh if root in self.experiments.cones[c.output]), None)
+        if cause is None:
+            if not (confirmed := self.experiments.confirmed(trial, root)):
+                return
+            self.causes.found.append(cause := Cause(confirmed, [Signature(root, [])]))
+        cause.failures.append((trial, root))
+
+    def _reproduce(self) -> None:
+        """A witness that failed through state left by other cases gets that state as part of it."""
+        fresh = [
+            c
+            for c in self.causes.found
+            if not c.known and not any(p.fatal for p in c.witness.fit.result.problems.values())
+        ]
+        if not fresh or self.examiner.spent or not self.examiner.target.forget():
+            return
+        for cause in fresh:
+            case = cause.witness.case
+            other = companion(case, larger=False)
+            for cures, candidate in (
+                ([], case),
+                (["instances"], case.but(other=other)),
+                (["refit"], case.but(earlier=other)),
+            ):
+                trial = self.examiner.trial(candidate) if self.examiner.can_take(candidate) else None
+                if trial and self.experiments.wrong(trial, cause.output):
+                    if cures:
+                        cause.witness = self.experiments.confirmed(trial, cause.output) or trial
+                        cause.signatures.insert(0, Signature(cause.output, cures))
+                        cause.diagnosis = diagnose(self.examiner, cause.witness, cause.output, cures, [])
+                    break
+            else:
+                cause.reproducible = self.examiner.spent
