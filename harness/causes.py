@@ -7,6 +7,7 @@ from subspec.diagnosis import Diagnosis, diagnose
 from subspec.experiments import Experiments, raised
 from subspec.properties.measure import THRESHOLD
 from subspec.properties.method import Trial
+from subspec.properties.traits import large_axes
 from subspec.report import Known, Signature
 
 Failure = tuple[Trial, str]
@@ -102,6 +103,13 @@ class Causes:
             (owner.failures if owner else rest).append((trial, root))
         return rest
 
+    def not_reproduced_by(self, cause: Cause, queue: list[Failure]) -> list[Failure]:
+        """The others join the cause: its wrong formula gives their very numbers."""
+        match, rest = cause.diagnosis.match, list[Failure]()
+        for trial, root in queue:
+            (cause.failures if match and match.reproduces(trial, root) else rest).append((trial, root))
+        return rest
+
     def _same(self, old: Cause, new: Cause) -> bool:
         """Whether two causes are one fault in two guises. A known failure excuses less readily."""
         members = {
@@ -132,7 +140,9 @@ class Causes:
             new.output in self.experiments.cones[old.output]
             or old.output in self.experiments.cones[new.output]
         )
-        if old.output == new.output == "input" or (related and _large_axes(old) & _large_axes(new)):
+        if old.output == new.output == "input" or (
+            related and large_axes(old.witness.case) & large_axes(new.witness.case)
+        ):
             return (
                 not any(self.experiments.changes[name].specific for name in {*old.cures} ^ {*new.cures})
                 or old.output == "input"
@@ -153,7 +163,3 @@ def _spreads(cause: Cause, output: str, trial: Trial, root: str) -> bool:
         return raised(trial, root) and (output in ("fit", root) or bool(cause.witness.fit.misshapen))
     faint = max(failure.measure.ratio for failure in trial.failures if failure.output == root) < THRESHOLD**3
     return root == output or faint or trial.case.d == 1 or trial.case.n == 2
-
-
-def _large_axes(cause: Cause) -> set[int]:
-    return {axis for axis, size in enumerate(cause.witness.case.X.shape) if size > 64}

@@ -8,12 +8,14 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import IO, Any
 
 from subspec.errors import UsageError
 
 STDERR_TAIL = 2000
+ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+"""More threads only slow small cases down."""
 _END = object()
 
 
@@ -28,8 +30,8 @@ class Silent(Exception):
 class Child:
     """`read` takes one message from a stream. It gives None at the end, and ValueError on garbage."""
 
-    def __init__(self, argv: Sequence[str], read: Callable[[IO[bytes]], Any], environment: Mapping[str, str]):
-        self.read, pipe = read, subprocess.PIPE
+    def __init__(self, argv: Sequence[str], read: Callable[[IO[bytes]], Any], speaks_first: bool = True):
+        self.read, pipe, environment = read, subprocess.PIPE, {**ONE_THREAD, **os.environ}
         try:
             self._process = subprocess.Popen(
                 argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
@@ -41,7 +43,7 @@ class Child:
         self._requests: queue.SimpleQueue[Iterable[Any] | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # One message is read for each that is owed, so a flood waits in the pipe and not in memory.
-        self._owed = threading.Semaphore(1)
+        self._owed = threading.Semaphore(speaks_first)
         self._stderr = b""
         self._draining = self._start(self._drain, self._process.stderr)
         self._start(self._write, self._process.stdin)

@@ -10,7 +10,7 @@ from subspec.matching import Evidence, Match, generality, matching_mistake
 from subspec.patterns import altered_digits, rearranged
 from subspec.properties.conventions import Convention, Conventions, Several, Tolerance
 from subspec.properties.method import Trial
-from subspec.properties.traits import REFUSABLE
+from subspec.properties.traits import REFUSABLE, large_axes
 
 FURTHER_CASES = 4
 APPROXIMATE = "approximate"
@@ -41,7 +41,9 @@ def diagnose(
     passes = [f"Passes once {conditions}."] * bool(changes)
     if found:
         return Diagnosis(found.mistake, " ".join([found.text or "", *passes]), found.pitfall, found.match)
-    advice = [change.advice for change in sorted(changes, key=lambda c: c.resizes) if change.advice][:1]
+    # Less data may cure by luck. But a witness that would not shrink does need its size.
+    changes.sort(key=lambda change: change.resizes != bool(large_axes(witness.case)))
+    advice = [change.advice for change in changes if change.advice][:1]
     return Diagnosis(text=" ".join([*passes, *advice]) or None)
 
 
@@ -65,14 +67,14 @@ def _named(
     if len(evidence) > 1:
         conditional = any(change.specific for change in examiner.method.changes if change.name in cures)
         conventions = [c for c in examiner.method.choices if c.detected or not conditional]
-        # A fair choice that differs from the declared or the usual one is no wrong formula.
-        held = [c for c in conventions if c.name in (*examiner.declared, *examiner.detected)]
-        yield from _other_convention(examiner, [witness, *further], root, held)
+        declared = [convention for convention in conventions if convention.name in examiner.declared]
+        yield from _other_convention(examiner, [witness, *further], root, declared)
         match = matching_mistake(examiner, evidence, cures)
-        if match and not match.guess.mistake.noisy:
-            yield _described(match)
-        others = [c for c in conventions if c not in held]
-        yield from _other_convention(examiner, [witness, *further], root, others)
+        exact = [match] if match and not match.guess.mistake.noisy else []
+        # A mistake with a free number could be fitted to what is merely another convention.
+        yield from (_described(match) for match in exact if match.amount is None)
+        yield from _other_convention(examiner, [witness, *further], root, conventions)
+        yield from map(_described, exact)
         numeric = all(e.got.dtype.kind == "f" and np.isfinite(e.right).all() for e in evidence)
         yield from (Diagnosis(*pattern) for pattern in (altered_digits(evidence) if numeric else ()))
         if match:
@@ -113,8 +115,7 @@ def _described(match: Match) -> Diagnosis:
 
 
 def _right_under(examiner: Examiner, trials: list[Trial], root: str, conventions: Conventions) -> bool:
-    again = (examiner.judge(trial.case, trial.fit.result, conventions) for trial in trials)
-    return all({j.measure.passed for j in trial.judgements if j.output == root} == {True} for trial in again)
+    return all(examiner.judge(trial.case, trial.fit.result, conventions).passes(root) for trial in trials)
 
 
 def _within_tolerance(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from subspec.errors import UsageError, unknown
 from subspec.properties.case import Case, Level, Problem, Result
 from subspec.properties.conventions import Convention, Conventions
@@ -15,8 +17,10 @@ from subspec.script import Inspection, require_parameters
 from subspec.subject import Subject
 from subspec.target import Description, Plan, Target
 
-AHEAD_SECONDS, AHEAD_CASES = 0.3, 256
+AHEAD_SECONDS, AHEAD_CASES = 0.5, 600
 """How much work the target is handed in advance."""
+CLEARLY = 1.5
+"""A convention is detected if each rival loses this many times as many digits."""
 
 
 class Examiner:
@@ -28,6 +32,7 @@ class Examiner:
         self.declared = _parsed(method, {**target.description.conventions, **subject.declared})
         self.conventions: dict[str, Any] = {**method.defaults, **self.declared}
         self.detected: list[str] = []
+        self._doubtful: list[str] = []
         self.plan = Plan(method, ())
         self.call_seconds = 0.0
         self._unasked: dict[Case, Feature] = {}
@@ -43,10 +48,12 @@ class Examiner:
     def trials(
         self, cases: Iterable[Case], wanted: Callable[[Case], bool] = lambda case: True
     ) -> Iterator[Trial]:
-        """The probes for features travel ahead of the first cases, so that nobody waits for them."""
+        """The probes for features travel with the first cases, so that nobody waits for them."""
         probes, self._unasked = self._unasked, {}
         shown: dict[Feature, list[Trial]] = {feature: [] for feature in probes.values()}
-        stream = itertools.chain(probes, cases)
+        # A feature with no clause of its own bears on every case. Others may load a library, and go last.
+        first = [case for case, feature in probes.items() if not feature.clause]
+        stream = itertools.chain(first, cases, (case for case in probes if case not in first))
         for case, result in self.target.run(self.plan, stream, lambda case: case in probes or wanted(case)):
             if feature := probes.get(case):
                 shown[feature].append(self.judge(case, result, {feature.name: "yes"}))
@@ -164,8 +171,20 @@ class Examiner:
                 break
         self.conventions |= best[1]
         for name, choice in best[1].items():
-            if any(misfit({name: c}) > best[0] for c in self.method.conventions[name].choices if c != choice):
-                self.detected.append(name)
+            rivals = [misfit({name: c}) for c in self.method.conventions[name].choices if c != choice]
+            if worse := [rival for rival in rivals if rival > best[0]]:
+                clear = np.greater(worse, np.multiply(CLEARLY, best[0])).any(axis=1).all()
+                (self.detected if clear else self._doubtful).append(name)
+
+    def settled_by(self, trial: Trial, output: str) -> bool:
+        """A gross fault hides conventions from the probes. A case that it spares can still show them."""
+        group = [self.method.conventions[name] for name in self._doubtful]
+        for combination in _combinations(group) if group else ():
+            if self.judge(trial.case, trial.fit.result, combination).passes(output):
+                self.conventions |= combination
+                self._doubtful.clear()
+                return True
+        return False
 
     def _groups(self) -> list[list[Convention]]:
         """The conventions that must be detected together."""

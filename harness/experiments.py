@@ -23,7 +23,6 @@ class Experiments:
         self._after: dict[tuple[Case, str], Trial | None] = {}
 
     def forget(self) -> None:
-        """After a change of conventions, earlier verdicts no longer hold."""
         self._after.clear()
 
     def roots(self, trial: Trial) -> list[str]:

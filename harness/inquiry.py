@@ -47,11 +47,7 @@ class Inquiry:
         return self.causes.found
 
     def _assign(self, failing: Iterable[Trial]) -> None:
-        queue = sorted(
-            ((trial, root) for trial in failing for root in self.experiments.roots(trial)), key=self._promise
-        )
-        queue = self.causes.unexplained(queue)
-        if queue:
+        if queue := self._unexplained(failing):
             self.examiner.target.start_spare()
         for _ in range(MOST_INVESTIGATIONS):
             if not queue or self.examiner.spent:
@@ -60,14 +56,22 @@ class Inquiry:
         for trial, root in queue:
             self._file_as_it_stands(trial, root)
 
+    def _unexplained(self, trials: Iterable[Trial]) -> list[Failure]:
+        failures = ((trial, root) for trial in trials for root in self.experiments.roots(trial))
+        return self.causes.unexplained(sorted(failures, key=self._promise))
+
+    def _judged_again(self, failures: list[Failure]) -> list[Trial]:
+        """After a change of conventions."""
+        self.experiments.forget()
+        results = {trial.case: trial.fit.result for trial, _ in failures}
+        return [self.examiner.judge(case, result) for case, result in results.items()]
+
     def _look_behind(self, slight: Cause) -> None:
         """An unconverged solver explains small errors only. What a wide tolerance leaves has other causes."""
         conventions, held = self.examiner.conventions, self.examiner.conventions["tolerance"]
         self.causes.found.remove(slight)
-        self.experiments.forget()
         conventions["tolerance"] = max(held, GROSS)
-        trials = {trial.case: trial for trial, _ in slight.failures}.values()
-        self._assign(self.examiner.judge(trial.case, trial.fit.result) for trial in trials)
+        self._assign(self._judged_again(slight.failures))
         conventions["tolerance"] = held
         self.causes.found.append(slight)
 
@@ -89,6 +93,8 @@ class Inquiry:
         plain = self._simplified(trial, root)
         cures = [change for change in self.method.changes if self.experiments.cured(change, plain, root)]
         witness = self.experiments.shrunk(plain, root, cures)
+        if self.examiner.settled_by(trial, root) or self.examiner.settled_by(witness, root):
+            return self._unexplained(self._judged_again(queue))
         if owner := self.causes.owner(witness, root):
             names = [change.name for change in cures]
             if not names or set(names) & set(owner.cures):
@@ -107,6 +113,7 @@ class Inquiry:
         rest = self.causes.unexplained(rest)
         further = [plain, *(other for other, output in cause.failures if output == root)]
         cause.diagnosis = diagnose(self.examiner, confirmed, root, names, further)
+        rest = self.causes.not_reproduced_by(cause, rest)
         self.causes.merge_latest()
         return rest
 

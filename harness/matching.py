@@ -124,6 +124,11 @@ class Match:
     guess: _Guess
     amount: float | None
 
+    def reproduces(self, trial: Trial, output: str) -> bool:
+        with np.errstate(all="ignore"):
+            evidence = None if self.guess.mistake.noisy else Evidence.of(trial, output)
+            return evidence is not None and evidence.matches(self.guess.output(trial, output, self.amount))
+
     def spoils(self, examiner: Examiner, trial: Trial, output: str) -> bool:
         """Whether this mistake alone would get that output wrong too."""
         with np.errstate(all="ignore"):
@@ -148,6 +153,10 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
         {},
         *(c for c in examiner.combinations() if not c.items() <= examiner.conventions.items()),
     ):
+        plain = _Guess(examiner.method, textbook, {**examiner.conventions, **others})
+        if clearest.matches(plain.output(clearest.trial, clearest.output, None)):
+            # Every mistake that spares this output would match too.
+            continue
         found: list[tuple[int, int, bool, int, Match]] = []
         for mistake in exact:
             guess = _Guess(examiner.method, mistake, {**examiner.conventions, **others})
@@ -166,8 +175,10 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
     noisy = (m for m in textbook.mistakes() if m.noisy and (m.noisy == "offset") == ("offset" in cures))
     for mistake in noisy:
         guess = _Guess(examiner.method, mistake, examiner.conventions)
-        # Rounding is relative, so no change of scale cures it.
-        if not {"tiny-scale", "huge-scale"} & set(cures) and _errs_alike(examiner, guess, evidence[1]):
+        # Rounding is relative and everywhere, so no change of scale or of gaps cures it.
+        if not {"tiny-scale", "huge-scale", "ties"} & set(cures) and _errs_alike(
+            examiner, guess, evidence[1]
+        ):
             return Match(guess, None)
     return None
 

@@ -2,7 +2,6 @@
 
 import codecs
 import contextlib
-import os
 import shlex
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -15,7 +14,6 @@ from subspec.properties.case import Case, Result
 from subspec.properties.method import Method
 from subspec.protocol import Greeting, Reply, quoted
 from subspec.protocol_outputs import result_of
-from subspec.python_target import QUIET
 from subspec.target import ChildTarget, Description, Plan
 
 MOST_STRAY_BYTES = 1 << 16
@@ -67,7 +65,7 @@ class ProcessTarget(ChildTarget):
         super().__init__(command, timeout)
 
     def start(self) -> Child:
-        return Child(self._argv, Lines(), {**QUIET, **os.environ})
+        return Child(self._argv, Lines())
 
     def greet(self, child: Child) -> Description:
         self._sent = self._received = 0

@@ -1,8 +1,5 @@
 """Python implementations. The one worker runs them: in a child for a name, and here for a live object."""
 
-import json
-import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -10,39 +7,19 @@ from typing import Any
 from subspec import worker
 from subspec.child import Child
 from subspec.errors import UsageError
+from subspec.launch import launch
 from subspec.properties.case import Case, Result
 from subspec.script import Inspection, compile_script, read_reply
 from subspec.target import LEAST_LOADING_TIME, ChildTarget, Description, Plan, Target
 
-# By its path, as the other interpreter may lack subspec. The working folder must not shadow what it imports.
-LAUNCH = """
-import sys
-del sys.path[: sys.path[0] == ""]
-import importlib.util
-specification = importlib.util.spec_from_file_location("subspec_worker", sys.argv.pop(1))
-worker = sys.modules["subspec_worker"] = importlib.util.module_from_spec(specification)
-specification.loader.exec_module(worker)
-worker.main()
-"""
-QUIET = {
-    # Threads only slow small cases down.
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-}
-
 
 class PythonTarget(ChildTarget):
     def __init__(self, target: str, settings: Mapping[str, Any], python: str | None, timeout: float):
-        try:
-            job = json.dumps([target, dict(settings)])
-        except TypeError as error:
-            raise UsageError(f"settings for a named target must be plain values: {error}") from None
-        self._argv = [python or sys.executable, "-c", LAUNCH, worker.__file__, job]
+        self._settings, self._python = settings, python
         super().__init__(target, timeout)
 
     def start(self) -> Child:
-        return Child(self._argv, worker.unpack, {**QUIET, **os.environ})
+        return launch(self.name, self._settings, self._python)
 
     def greet(self, child: Child) -> Description:
         greeting = child.receive(max(self.timeout, LEAST_LOADING_TIME))

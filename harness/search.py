@@ -6,7 +6,7 @@ import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 
 from subspec.drawing import drawing
-from subspec.examiner import AHEAD_CASES, Examiner
+from subspec.examiner import Examiner
 from subspec.properties.case import Case
 from subspec.properties.families import Builder, Family, Recipe, recipe_from
 from subspec.properties.method import Trial
@@ -33,13 +33,13 @@ class Search:
         self._asked: set[str] = set()
 
     def trials(self, large: bool) -> Iterator[Trial]:
-        """Every family, then the sizes, then the bulk: a run cut short keeps its breadth."""
+        """Under a budget: every family, then the sizes, then the bulk. A run cut short keeps its breadth."""
         drawing(self.seed, 0)
         ordinary = self._families(optional=False)
         fixed = max(round(self.count * FIXED_SHARE), min(self.count, _round_of(ordinary)))
         hurried = math.isfinite(self.examiner.deadline)
-        # Enough cases to keep this process busy while the target loads what its features need.
-        first = min(fixed, 2 * _round_of(ordinary) if hurried else AHEAD_CASES)
+        # With time to spare, the bulk keeps this process busy while the target loads what its features need.
+        first = 2 * _round_of(ordinary) if hurried else fixed
         recipes = itertools.islice(fixed_recipes(ordinary), fixed)
         yield from self._judged(self._expanded(itertools.islice(recipes, first)))
         optional = self._families(optional=True)

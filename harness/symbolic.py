@@ -1,8 +1,6 @@
 """Runs a module's functions on symbols. One that cannot take them is not proved, and is not at fault."""
 
 import json
-import os
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -11,8 +9,8 @@ from typing import Any
 from subspec import worker
 from subspec.child import Child, Died, Silent
 from subspec.examiner import Examiner
+from subspec.launch import launch
 from subspec.properties.formulas.proof import Question, failed_functions, questions, sizes_text
-from subspec.python_target import LAUNCH, QUIET
 from subspec.tally import Tally
 from subspec.target import LEAST_LOADING_TIME
 
@@ -64,9 +62,8 @@ class Evaluator:
         return child.receive(self.patience + 1)
 
     def _start(self) -> Child:
-        job = json.dumps([f"{Path(__file__).with_name('symbolic_worker.py')}:evaluate", self.settings])
-        argv = [self.subject.python or sys.executable, "-c", LAUNCH, worker.__file__, job]
-        child = self._child = Child(argv, worker.unpack, {**QUIET, **os.environ})
+        target = f"{Path(__file__).with_name('symbolic_worker.py')}:evaluate"
+        child = self._child = launch(target, self.settings, self.subject.python)
         # A question with no function loads the target, outside any call's time limit.
         child.send(worker.pack(_script("{}")))
         import sympy  # noqa: F401  Needed for the answers, and loaded while the child loads.

@@ -136,7 +136,9 @@ class ChildTarget(Target):
         pending: deque[Case] = deque()
         again: deque[Case] = deque()
         while True:
-            while len(pending) < self.window and (case := again.popleft() if again else next(fresh, None)):
+            # Sending in bursts wakes the child, and the threads that talk to it, less often.
+            room = self.window if len(pending) <= self.window // 2 else 0
+            while len(pending) < room and (case := again.popleft() if again else next(fresh, None)):
                 if wanted(case) and not self.worn():
                     self._send(plan, case)
                     pending.append(case)

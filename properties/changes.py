@@ -1,5 +1,6 @@
 """Changes that take one trait away from a case. Those that cure a failure are its cause."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from subspec.properties.case import Case
 from subspec.properties.measure import Array
-from subspec.properties.traits import class_sizes, data_hazards, has_plain_labels, spreads
+from subspec.properties.traits import LARGE, class_sizes, data_hazards, has_plain_labels, spreads
 
 Edit = Callable[[Case], Case | None]
 FEW_ROWS, FEW_COLUMNS = 8, 4
@@ -102,7 +103,7 @@ def float32(case: Case) -> Case | None:
     return case.with_rows(case.rows.astype(float)) if case.X.dtype == np.float32 else None
 
 
-@change("the labels are 0, 1, 2, ...", "Do not use labels as indices: np.unique(y, return_inverse=True).")
+@change("the labels count from 0", "Do not use labels as indices: np.unique(y, return_inverse=True).")
 def labels(case: Case) -> Case | None:
     if case.y is None or has_plain_labels(case):
         return None
@@ -207,6 +208,45 @@ def one_new_row(case: Case) -> Case | None:
     if case.new is None or len(case.new) > 1:
         return None
     return case.but(new=np.repeat(case.new, 3, 0), Z=None if case.Z is None else np.repeat(case.Z, 3, 0))
+
+
+@change(
+    "there are more new rows",
+    "Do not tell from its shape whether an argument is the training data, or transposed.",
+    simplifies=False,
+)
+def new_shape(case: Case) -> Case | None:
+    if case.new is None or len(case.new) == 1 or len(case.new) not in case.X.shape:
+        return None
+    count = next(count for count in itertools.count(len(case.new)) if count not in case.X.shape)
+    return case.but(new=np.resize(case.new, (count, case.d)))
+
+
+@change(
+    "the new rows lie among the training rows",
+    "Do not clip new rows, and subtract the largest exponent before exp.",
+    simplifies=False,
+)
+def far_new_rows(case: Case) -> Case | None:
+    if case.new is None:
+        return None
+    inside = np.clip(case.new, case.X.min(axis=0), case.X.max(axis=0))
+    return case.but(new=inside) if (inside != case.new).any() else None
+
+
+@change("no row is repeated", "Keep every row: a repeated one counts twice.", simplifies=False)
+def repeated_rows(case: Case) -> Case | None:
+    if case.batches or case.X.size > LARGE:
+        return None
+    first = np.unique(case.X, axis=0, return_index=True)[1]
+    return case.keeping_rows(np.sort(first)) if len(first) < case.n else None
+
+
+@change("the zeros are shifted away", "Look at the path for sparse data: zeros count too.", simplifies=False)
+def mostly_zero(case: Case) -> Case | None:
+    if case.layout == "sparse" or 2 * np.count_nonzero(case.X) > case.X.size:
+        return None
+    return case.mapped(lambda rows: rows + np.pi * spreads(case).max())
 
 
 @change("every class has two samples or more", "A class of one has zero scatter, not NaN.", simplifies=False)

@@ -43,6 +43,10 @@ class Trial(NamedTuple):
     def case(self) -> Case:
         return self.fit.case
 
+    def passes(self, output: str) -> bool:
+        """Whether the output was judged, and found right."""
+        return {j.measure.passed for j in self.judgements if j.output == output} == {True}
+
 
 @dataclass(frozen=True)
 class Feature:

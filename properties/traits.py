@@ -44,6 +44,10 @@ def data_hazards(case: Case) -> set[str]:
     return {name for name, holds in present.items() if holds}
 
 
+def large_axes(case: Case) -> set[int]:
+    return {axis for axis, size in enumerate(case.X.shape) if size > 64}
+
+
 def class_sizes(case: Case) -> Array:
     return np.array([case.n]) if case.y is None else np.unique(case.y, return_counts=True)[1]
 

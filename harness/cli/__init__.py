@@ -1,6 +1,7 @@
 """The command line. Each module here adds its commands, and imports nothing slow until one is run."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -28,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     # Threads only slow small matrices down. An exit, unlike the default death, stops the children too.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # The default spends a tenth of a short run on scanning fresh imports.
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:

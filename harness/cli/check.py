@@ -175,6 +175,14 @@ def _kept(report: "Report", arguments: Namespace) -> tuple[str | None, Path | No
 
 
 def _check(arguments: Namespace) -> int:
+    from subspec.launch import head_start
+
+    foreign = arguments.command or arguments.results
+    with contextlib.nullcontext() if foreign else head_start(arguments.python):
+        return _reported(arguments)
+
+
+def _reported(arguments: Namespace) -> int:
     from subspec import terminal
     from subspec.wording import count, printable
 

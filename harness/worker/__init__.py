@@ -27,7 +27,7 @@ def main() -> None:
         replies.writelines(pack(message))
         replies.flush()
 
-    target, settings = json.loads(sys.argv.pop())
+    target, settings = json.loads(requests.readline())
     sys.path.insert(0, os.getcwd())
     sys.dont_write_bytecode = True  # Leaves no __pycache__ in the user's folder.
     try:

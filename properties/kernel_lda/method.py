@@ -3,7 +3,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from subspec.properties.case import Case
-from subspec.properties.changes import changes_in
 from subspec.properties.conventions import Convention
 from subspec.properties.embedding.base import COMMON, EmbeddingMethod
 from subspec.properties.embedding.checks import certificates, follows, residual
@@ -58,7 +57,8 @@ class KernelLda(EmbeddingMethod):
     checks = certificates(Fit, eigen_equation, coefficients)
     changes = (
         *EmbeddingMethod.changes,
-        *(c for c in changes_in(lda_changes) if c is not lda_changes.truncation),
+        lda_changes.many_classes,
+        lda_changes.unbalanced,
     )
     options = (*KERNEL_OPTIONS, regulariser((1 / 16, 1, 1 / 4, 4, 1 / 256), _ridge_unit))
     precomputable = "kernel"

@@ -4,7 +4,10 @@ import numpy as np
 
 from subspec.properties.case import Case
 from subspec.properties.changes import change
+from subspec.properties.lda.oracle import Discriminants
 from subspec.properties.traits import class_sizes
+
+THIN = 30
 
 
 @change("there are only two classes", "Look at how the classes are combined.", resizes=True)
@@ -31,3 +34,16 @@ def unbalanced(case: Case) -> Case | None:
 def truncation(case: Case) -> Case | None:
     most = min(len(class_sizes(case)) - 1, case.d)
     return case.but(k=most) if case.k < most else None
+
+
+@change(
+    "the data is whitened by Sw",
+    "A cut-off, a ridge or a pseudo-inverse spoils the thin directions of Sw.",
+    simplifies=False,
+)
+def ill_conditioned(case: Case) -> Case | None:
+    assert case.y is not None
+    truth = Discriminants(case.X, case.y)
+    if not (truth.regular and truth.varying.all() and np.linalg.cond(truth.factor) > THIN):
+        return None
+    return case.mapped(lambda rows: rows @ (truth.whiten * truth.spread.max()))

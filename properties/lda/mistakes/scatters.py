@@ -250,3 +250,13 @@ class Shrinkage(Ridge):
 
     def ridge_unit(self, Sw: Array) -> Any:
         return np.trace(Sw) / self.d / (1 - self.amount)
+
+
+class DiagonalShrinkage(TextbookLda):
+    """Sw is shrunk by {amount:.3g} towards its diagonal. Shrink only when asked to."""
+
+    parameter = 1e-6
+
+    def within(self) -> Any:
+        Sw = super().within()
+        return Sw + self.amount * (np.diag(np.diag(Sw)) - Sw)

@@ -96,6 +96,23 @@ class MappedBackWithoutTranspose(LeftWhitened):
         return np.linalg.solve(np.linalg.cholesky(self.Sw), super().directions(vectors))
 
 
+class LeftStandardised(TextbookLda):
+    """The directions found on standardised columns are applied to raw ones. Divide them by the deviations."""
+
+    def directions(self, vectors: Array) -> Any:
+        return vectors[:, : self.k] * self.deviations()[:, None]
+
+    def deviations(self) -> Any:
+        return self.X.std(axis=0)
+
+
+class LeftEquilibrated(LeftStandardised):
+    """The directions found for Sw with a unit diagonal are not scaled back. Divide them by √diag(Sw)."""
+
+    def deviations(self) -> Any:
+        return np.sqrt(np.diag(self.Sw))
+
+
 class Ascending(TextbookLda):
     """The smallest eigenvalues come first, as eigh returns them. Reverse the values and the vectors."""
 

@@ -107,6 +107,9 @@ class Float32Step(TextbookPca):
     def scatter(self, X: Array) -> Any:
         return super().scatter(X).astype(np.float32).astype(float)
 
+    def inverse_transform(self, Z: Any) -> Any:
+        return super().inverse_transform(Z).astype(np.float32).astype(float)
+
 
 class Ridge(TextbookPca):
     """A ridge of {amount:.3g} is added to the covariance. Remove it: PCA inverts nothing."""
