@@ -19,8 +19,8 @@ from subspec.subject import Subject
 __all__ = ["CORRECT", "FAULTY", "examiner_of", "quietly", "searched"]
 
 
-def examiner_of(implementation):
-    subject = Subject(implementation)
+def examiner_of(implementation, **options):
+    subject = Subject(implementation, **options)
     target = subject.open(DEFAULT_TIMEOUT)
     examiner = Examiner(subject, target, subject.methods(target.description)[0], "robust")
     examiner.probe()

@@ -10,10 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+import scipy
 from candidates import CORRECT, examiner_of, quietly, searched
-
-import numpy as np  # isort: skip
-import scipy  # isort: skip
 
 from subspec.properties.case import Case
 from subspec.properties.measure import THRESHOLD
@@ -57,6 +56,7 @@ def ratio(worst):
 
 
 def examine(name, cases, steps, seed):
+    seed = seed * len(CORRECT) + list(CORRECT).index(name)  # No two get the same cases.
     with quietly():
         examiner, rng = examiner_of(CORRECT[name]), np.random.default_rng(seed)
         found = [worst_of(trial) for trial in searched(examiner, seed, cases)]
@@ -87,9 +87,7 @@ def main():
             )
             results.append(result)
     cases, alarms, drawn, peaks = zip(*results, strict=True)
-    print(
-        f"NumPy {np.__version__}, SciPy {scipy.__version__}: {sum(alarms)} false alarms in {sum(cases):,} cases"
-    )
+    print(f"NumPy {np.__version__}, SciPy {scipy.__version__}: {sum(alarms)} alarms in {sum(cases):,} cases")
     print(f"worst drawn  {described(max(drawn, key=ratio))}\nworst climbed{described(max(peaks, key=ratio))}")
     return 1 if any(alarms) else 0
 

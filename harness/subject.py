@@ -39,7 +39,7 @@ class Subject:
         if self.method and self.method not in method_names():
             raise unknown("method", self.method, method_names())
         if isinstance(self.target, str) and self.target == "reference":
-            names = [self.method] if self.method else ["pca", "lda"]
+            names = [self.method] if self.method else method_names()
             return [replace(self, target=load_method(n).reference, method=n, label=self.name) for n in names]
         return adapters.expanded(self) or [self]
 

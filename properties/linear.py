@@ -35,14 +35,14 @@ def column_norms(A: Array) -> Array:
     return row_norms(A.T)
 
 
-def blocks(A: Array) -> list[slice]:
-    step = max(BLOCK // A.shape[1], 4 * min(A.shape))
+def blocks(A: Array, least: int = 1) -> list[slice]:
+    step = max(BLOCK // A.shape[1], least)
     return [slice(start, start + step) for start in range(0, len(A), step)]
 
 
 def triangle(A: Array) -> Array:
     """R of A = QR. Going by blocks of rows needs no workspace as large as A."""
-    if len(parts := blocks(A)) > 1:
+    if len(parts := blocks(A, 4 * A.shape[1])) > 1:
         return triangle(np.vstack([triangle(A[part]) for part in parts]))
     factor: Array = np.linalg.qr(A, "r")
     return factor

@@ -230,7 +230,9 @@ class Method(ABC):
 
 
 def method_names() -> list[str]:
-    return sorted(path.parent.name.replace("_", "-") for path in Path(__file__).parent.glob("*/method.py"))
+    """PCA and LDA come first."""
+    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("*/method.py"))
+    return list(dict.fromkeys(["pca", "lda", *(folder.replace("_", "-") for folder in folders)]))
 
 
 def load_method(name: str) -> Method:

@@ -63,3 +63,4 @@ def test_copied_columns_keep_the_spectrum():
     X = np.random.default_rng(0).standard_normal((9, 3))
     small, wide = Spectrum(X, precisely=True), Spectrum(np.tile(X, 400))
     assert wide.variances[:3] == pytest.approx(400 * small.variances, rel=1e-12)
+    assert abs(wide.axes(3) @ np.tile(small.axes(3), 400).T) == pytest.approx(20 * np.eye(3), abs=1e-11)

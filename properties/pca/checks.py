@@ -56,7 +56,7 @@ def subspace(fit: PcaFit) -> Measure | None:
     if r >= len(variances):
         return None
     bound = math.sqrt(r) * (fit.E + fit.drift) / (variances[r - 1] - variances[r])
-    return Measure(outside(fit.truth.axes[:r], fit.basis), bound, resolves=1.0)
+    return Measure(outside(fit.truth.axes(r), fit.basis), bound, resolves=1.0)
 
 
 def _spectrum(fit: PcaFit, got: Array) -> Measure:
@@ -166,7 +166,8 @@ def _inverse(fit: PcaFit, name: str, Z: Array) -> Measure | None:
         return None
     length = row_norms(Z)
     rounding = fit.gamma * (fit.truth.reach + length) * ((1 + length) if fit.scaled else 1)
-    error = row_norms(fit.centred(fit.outputs[name]) - Z @ fit.V)
+    got = fit.outputs[name]
+    error = np.concatenate([row_norms(fit.centred(got[rows]) - Z[rows] @ fit.V) for rows in blocks(got)])
     return Measure(error, rounding + np.abs(Z) @ fit.V_error)
 
 

@@ -224,7 +224,7 @@ class PcaFit(Fit):
 
     def answers(self) -> dict[str, Array]:
         case, truth = self.case, self.truth
-        variances, V = truth.variances[: case.k], truth.axes[: case.k].copy()
+        variances, V = truth.variances[: case.k], truth.axes(case.k)
         if self.resolved < case.k:
             # Beyond the rank, any orthonormal completion is right.
             V[self.resolved :] = np.linalg.qr(V.T)[0].T[self.resolved :]

@@ -26,26 +26,33 @@ class Spectrum:
             self.unit, self.mean, self.rms = self.unit * width, self.mean / width, self.rms / width
         self.centred = Y
         self.precise = precisely and exact.affordable(n, d, min(n, d))
-        squares, self.axes = self._precise_pairs(X) if self.precise else _singular_pairs(Y)
+        # Right vectors of very wide data would take as much room as the data, and their SVD thrice that.
+        self._left = n < d if self.precise else d > 512 + 2 * n
+        """Whether the vectors held are the left singular ones."""
+        squares, self._vectors = self._precise_pairs(X) if self.precise else _pairs(Y.T if self._left else Y)
         self.variances = squares / (n - 1)
         self.total = float(self.variances.sum())
         self.reach = float(np.sqrt(self.rms @ self.rms))
         """R: the root-mean-square norm of the uncentred rows."""
+
+    def axes(self, count: int) -> Array:
+        """The first ones, in rows."""
+        if not self._left:
+            return self._vectors[:count].copy()
+        axes: Array = self._vectors[:count] @ self.centred
+        axes /= np.maximum(row_norms(axes), np.finfo(float).tiny)[:, None]
+        return axes
 
     def _precise_pairs(self, X: Array) -> tuple[Array, Array]:
         rows = exact.fractions(X) / exact.fractions(self.unit[None])
         mean = rows.sum(axis=0) / len(X)
         Y = rows - mean
         self.mean, self.centred = mean.astype(float), Y.astype(float)
-        tall = X.shape[0] >= X.shape[1]
-        squares, vectors = exact.eigenpairs(exact.precise(exact.product(Y if tall else Y.T)))
-        if not tall:
-            vectors = vectors @ self.centred
-            vectors /= np.maximum(row_norms(vectors), np.finfo(float).tiny)[:, None]
+        squares, vectors = exact.eigenpairs(exact.precise(exact.product(Y.T if self._left else Y)))
         return np.maximum(squares, 0), vectors
 
 
-def _singular_pairs(Y: Array) -> tuple[Array, Array]:
+def _pairs(Y: Array) -> tuple[Array, Array]:
     n, d = Y.shape
     _, singular, axes = np.linalg.svd(triangle(Y) if n > 64 + 2 * d else Y, full_matrices=False)
     return singular**2, axes
