@@ -19,7 +19,6 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
 from candidates import examiner_of, searched
 from cosmic_ray import plugins
 from cosmic_ray.ast import ast_nodes, get_ast
@@ -30,10 +29,6 @@ from subspec.properties.method import load_method, method_names
 from subspec.properties.theorems.search import search, theorems
 
 FOLDER = Path(reference.__file__).parent
-TESTS = Path(__file__).parents[1] / "tests"
-EXAMPLE_TESTS = [
-    str(path) for name in ("reference*", "related_spec") for path in TESTS.glob(f"test_{name}.py")
-]
 MOST_SECONDS, MOST_BYTES = 60, 4 << 30
 CASES = 99
 PCA_OPTIONS = [
@@ -94,24 +89,30 @@ def conforms(method, **settings):
 
 HELD = {}
 """The conventions and features of the unmutated reference."""
-PROPERTIES = [
+OF_THE_DOMAIN = [
+    test
+    for module in map(importlib.import_module, ["test_reference_domains", "test_reference_edges"])
+    for name, test in vars(module).items()
+    if name.startswith("test_")
+]
+OF_THE_CLAUSES = [
     *(partial(search, check) for check in dict.fromkeys(c for own in theorems().values() for c in own)),
     *(partial(conforms, method) for method in method_names()),
     *(partial(conforms, "pca", **options) for options in PCA_OPTIONS),
 ]
-REACH = []
-"""Each property with the functions that it calls, quickest first."""
+REACH = {}
+"""The functions that each property of a clause calls, quickest property first."""
 
 
 def trace_properties():
     traced = []
-    for check in PROPERTIES:
+    for check in OF_THE_CLAUSES:
         called, began = set(), time.perf_counter()
         sys.setprofile(lambda frame, *_, called=called: called.add(frame.f_code))
         check()
         sys.setprofile(None)
         traced.append((time.perf_counter() - began, check, {(c.co_filename, c.co_name) for c in called}))
-    REACH.extend(entry[1:] for entry in sorted(traced, key=lambda entry: entry[0]))
+    REACH.update(entry[1:] for entry in sorted(traced, key=lambda entry: entry[0]))
 
 
 def install(mutant):
@@ -126,18 +127,7 @@ def install(mutant):
     importlib.reload(reference)
 
 
-def properties_hold(mutant):
-    for check, called in REACH:
-        if not mutant.function or (str(mutant.path), mutant.function) in called:
-            check()
-    return True
-
-
-def examples_hold(mutant):
-    return pytest.main(["-xq", "-p", "no:cacheprovider", "--assert=plain", *EXAMPLE_TESTS]) == 0
-
-
-def survives(test, mutant):
+def survives(mutant, checks):
     if child := os.fork():
         return os.waitpid(child, 0)[1] == 0
     alive = False
@@ -147,15 +137,18 @@ def survives(test, mutant):
         for stream in 1, 2:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         install(mutant)
-        alive = test(mutant)
+        for check in checks:
+            check()
+        alive = True
     finally:
         os._exit(not alive)
 
 
 def fate(mutant):
-    if not survives(properties_hold, mutant):
-        return "killed by a property"
-    return "survived" if survives(examples_hold, mutant) else "killed by an example"
+    place = (str(mutant.path), mutant.function)
+    if not survives(mutant, [check for check, called in REACH.items() if place in called or not place[1]]):
+        return "killed by a clause's property"
+    return "survived" if survives(mutant, OF_THE_DOMAIN) else "killed by a property of domains and defaults"
 
 
 def main():
@@ -167,8 +160,8 @@ def main():
     with multiprocessing.get_context("fork").Pool() as pool:
         for mutant, found in zip(mutants, pool.imap(fate, mutants), strict=True):
             fates[found] += 1
-            if found != "killed by a property":
-                print(f"{found:21}{mutant}", flush=True)
+            if found == "survived":
+                print(mutant, flush=True)
     for found, count in fates.most_common():
         print(f"{count:5} of {len(mutants):,} ({count / len(mutants):.1%}) {found}")
 

@@ -36,4 +36,4 @@ def merge(a: Summary, b: Summary) -> Summary:
 
 
 def _compress(F: Array) -> Array:
-    return np.linalg.qr(F, mode="r") if len(F) > F.shape[1] else F
+    return np.linalg.qr(F, mode="r")

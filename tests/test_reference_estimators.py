@@ -180,13 +180,6 @@ def test_bad_data_is_refused(estimator, rows, cause):
         estimator().fit(rows, y)
 
 
-@pytest.mark.parametrize("estimator", [PCA, LDA])
-@pytest.mark.parametrize("k", [0, -1, 5, 1.0, 1.5, True, "2", np.nan])
-def test_bad_k_is_refused(estimator, k):
-    with pytest.raises(ValueError, match="out of range"):
-        estimator(k).fit(X, y)
-
-
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
