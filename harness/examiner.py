@@ -13,7 +13,7 @@ from subspec.properties.case import Case, Level, Problem, Result
 from subspec.properties.conventions import Convention, Conventions
 from subspec.properties.fit import Output
 from subspec.properties.method import Feature, Method, Trial
-from subspec.script import Inspection, require_parameters
+from subspec.script import require_parameters
 from subspec.subject import Subject
 from subspec.target import Description, Plan, Target
 
@@ -120,6 +120,9 @@ class Examiner:
     def _offered(self, results: Sequence[Result]) -> set[str]:
         given = {name for result in results for name in result.outputs}
         failing = {name for r in results for name, problem in r.problems.items() if problem.kind != "missing"}
+        if self.target.description.kind == "module":
+            # A formula that is defined is owed, even if it is only a stub.
+            failing = {name for result in results for name in result.problems}
         if self.stateful and "fit" not in self.target.description.members:
             given |= {"fit_scores"}
         if self.stateful and not given:
@@ -225,12 +228,15 @@ def _narrowed(method: Method, subject: Subject, description: Description) -> Met
         if description.kind != "module":
             if fixed := {"n_components", "k"}.intersection(settings):
                 raise ValueError(f"each case chooses {min(fixed)}, so it cannot be set")
-            return method.under(settings, lambda option: option in takes or "**" in takes)
+            # An instance brings settings of its own. The cases replace those that they choose.
+            built = description.construction.get("parameters") or {}
+            own = {k: v for k, v in built.items() if k not in ("n_components", *method.option_names)}
+            return method.under({**own, **settings}, lambda option: option in takes or "**" in takes)
         members = {
             function: {name: required and name not in settings for name, required in parameters.items()}
             for function, parameters in description.members.items()
         }
-        return method.for_module(members, description.calls if isinstance(description, Inspection) else {})
+        return method.for_module(members, description.calls)
     except ValueError as error:
         raise UsageError(f"cannot judge {subject.name} as {method.name}: {error}") from None
 

@@ -90,6 +90,11 @@ class Inquiry:
 
     def _investigate(self, queue: list[Failure]) -> list[Failure]:
         (trial, root), rest = queue[0], queue[1:]
+        if trial.fit.result.fatal and not self._recurs(trial):
+            self.causes.found.append(
+                Cause(trial, [Signature(root, [])], failures=[queue[0]], reproducible=False)
+            )
+            return self.causes.unexplained(rest)
         plain = self._simplified(trial, root)
         cures = [change for change in self.method.changes if self.experiments.cured(change, plain, root)]
         witness = self.experiments.shrunk(plain, root, cures)
@@ -116,6 +121,13 @@ class Inquiry:
         rest = self.causes.not_reproduced_by(cause, rest)
         self.causes.merge_latest()
         return rest
+
+    def _recurs(self, trial: Trial) -> bool:
+        """A process may die of its age and not of its input. Cures would then seem to work."""
+        self.examiner.target.forget()
+        self.examiner.target.start_spare()
+        again = self.examiner.trial(trial.case)
+        return again is None or again.fit.result.fatal
 
     def _merge(self, owner: Cause, alias: Cause, failure: Failure, rest: list[Failure]) -> list[Failure]:
         owner.failures.append(failure)
@@ -144,9 +156,7 @@ class Inquiry:
     def _reproduce(self) -> None:
         """A witness that failed through state left by other cases gets that state as part of it."""
         fresh = [
-            c
-            for c in self.causes.found
-            if not c.known and not any(p.fatal for p in c.witness.fit.result.problems.values())
+            cause for cause in self.causes.found if not cause.known and not cause.witness.fit.result.fatal
         ]
         if not fresh or self.examiner.spent or not self.examiner.target.forget():
             return
@@ -167,3 +177,5 @@ class Inquiry:
                     break
             else:
                 cause.reproducible = self.examiner.spent
+                if not cause.reproducible and not cause.diagnosis.match:
+                    cause.diagnosis = Diagnosis()

@@ -16,6 +16,8 @@ PROGRAM = """
 import sys
 del sys.path[: sys.path[0] == ""]
 import importlib.util
+if not importlib.util.find_spec("numpy"):
+    sys.exit("NumPy is missing. Install it: %s -m pip install numpy" % sys.executable)
 specification = importlib.util.spec_from_file_location("subspec_worker", sys.argv.pop())
 worker = sys.modules["subspec_worker"] = importlib.util.module_from_spec(specification)
 specification.loader.exec_module(worker)

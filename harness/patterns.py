@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from subspec.matching import Evidence
+from subspec.matching import CLOSE, Evidence
 from subspec.properties.measure import Array
 
 Pattern = tuple[str, str]
@@ -46,7 +46,7 @@ def rearranged(evidence: list[Evidence], axis: int) -> Iterator[str]:
             "has components whose signs disagree with the other outputs. Flip them everywhere.",
         ),
         (_scaled, "has the right directions at wrong lengths. Look at what each component is divided by."),
-        (_reordered, "has the right components in the wrong order. Sort them by descending eigenvalue."),
+        (_reordered, "has the right components in the wrong order. Put the best first."),
         (_absolute, "has entries of the right size with wrong signs. Flip a whole component, or none of it."),
         (
             _shuffled,
@@ -97,5 +97,7 @@ def _shifted(got: Array, right: Array) -> Array:
 
 
 def _turned(got: Array, right: Array) -> Array:
-    turned: Array = got @ np.linalg.pinv(right) @ right
-    return turned
+    """The nearest rotation of the right components, where it is more than a nudge."""
+    left, _, back = np.linalg.svd(got @ right.T)
+    turn = left @ back
+    return turn @ right if np.abs(turn - np.eye(len(turn))).max() > CLOSE else right

@@ -9,7 +9,7 @@ from subspec.child import Child
 from subspec.errors import UsageError
 from subspec.launch import launch
 from subspec.properties.case import Case, Result
-from subspec.script import Inspection, compile_script, read_reply
+from subspec.script import compile_script, read_reply
 from subspec.target import LEAST_LOADING_TIME, ChildTarget, Description, Plan, Target
 
 
@@ -25,7 +25,7 @@ class PythonTarget(ChildTarget):
         greeting = child.receive(max(self.timeout, LEAST_LOADING_TIME))
         if "unusable" in greeting:
             raise ValueError(greeting["unusable"])
-        return Inspection(**greeting)
+        return Description(**greeting)
 
     def request(self, plan: Plan, case: Case) -> Iterable[Any]:
         return worker.pack(compile_script(self.description, plan, case))
@@ -41,7 +41,7 @@ class LiveTarget(Target):
     @cached_property
     def description(self) -> Description:
         try:
-            return Inspection(**self._implementation.describe())
+            return Description(**self._implementation.describe())
         except Exception as error:
             raise UsageError(
                 f"cannot run {self._implementation.target!r}: {worker.problem(error)[1]}"

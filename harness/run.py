@@ -136,7 +136,5 @@ def summary(examiner: Examiner, tally: Tally, findings: list[Finding], fixed: li
     elif tally.judged_mathematics or (findings and tally.failing):
         run.verdict = "pass"
     else:
-        run.error = (
-            "nothing was judged: every case was refused, or too ill-conditioned to have a right answer"
-        )
+        run.error = f"nothing was judged: {tally.obstacle}"
     return run

@@ -1,7 +1,6 @@
 """Compiles a case to the worker's steps, and reads the worker's reply."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, groupby, pairwise
 from typing import Any
 
@@ -14,16 +13,6 @@ from subspec.target import Description, Plan
 Step = dict[str, Any]
 SPARE_ENTRIES = 1 << 22
 """An output may hold this many numbers, plus four times those of its input."""
-
-
-@dataclass(frozen=True)
-class Inspection(Description):
-    """What can be seen of Python code, beyond what a process says of itself."""
-
-    calls: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For each function of a module, the others that it reaches."""
-    construction: Mapping[str, Any] = field(default_factory=dict)
-    """How the worker builds an estimator."""
 
 
 def compile_script(description: Description, plan: Plan, case: Case) -> dict[str, Any]:

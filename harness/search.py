@@ -83,7 +83,7 @@ class Search:
     def _judged(self, cases: Iterable[Case]) -> Iterator[Trial]:
         for trial in self.examiner.trials(cases, self._wanted):
             self._run.add(trial.case.family)
-            if any(problem.fatal for problem in trial.fit.result.problems.values()):
+            if trial.fit.result.fatal:
                 self._fatal.add(trial.case.family)
             yield trial
 

@@ -21,7 +21,10 @@ class Tally:
         self.margins: dict[str, dict[str, float]] = defaultdict(dict)
         self.failing: list[Trial] = []
         self.resolution = math.inf
+        self.judged_mathematics = False
+        self._obstacle = ""
         self._mathematics = {check.clause for check in self.method.checks}
+        self._essential = {name for name, output in self.method.outputs.items() if not output.preliminary}
         self._carriers = [change for change in self.method.changes if change.clause]
 
     def add(self, trial: Trial) -> None:
@@ -42,10 +45,25 @@ class Tally:
             self.refused[family] += 1
         if decided and trial.fit.resolved:
             self.resolution = min(self.resolution, trial.fit.resolution)
+        if not self.judged_mathematics:
+            self.judged_mathematics = any(j.output in self._essential for j in trial.judgements)
+            self._obstacle = self._obstacle or self._obstacle_in(trial)
+
+    def _obstacle_in(self, trial: Trial) -> str:
+        fit = trial.fit
+        if not fit.resolved:
+            return fit.obstacle
+        if fit.result.problems:
+            return f"every case was refused: {next(iter(fit.result.problems.values())).message}"
+        names = {o.name: o.member if self.examiner.stateful else o.name for o in self.method.outputs.values()}
+        given = ", ".join(dict.fromkeys(str(names[name]) for name in fit.result.outputs))
+        known = ", ".join(dict.fromkeys(filter(None, names.values())))
+        return f"it gives only {given or 'an empty result'}. The names are: {known}"
 
     @property
-    def judged_mathematics(self) -> bool:
-        return any(self.judged[clause] for clause in self._mathematics)
+    def obstacle(self) -> str:
+        """Why no mathematics was judged."""
+        return self._obstacle or "no case was run"
 
     def clauses(self, findings: list[Finding]) -> list[ClauseResult]:
         return [self._result(clause, findings) for clause in self.method.clauses]

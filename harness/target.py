@@ -3,7 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -28,6 +28,10 @@ class Description:
     timeout: float = 0.0
     methods: tuple[str, ...] = ()
     """All that it offers, where it may offer several."""
+    calls: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each function of a Python module, the others that it reaches."""
+    construction: Mapping[str, Any] = field(default_factory=dict)
+    """How the worker builds an estimator."""
 
 
 @dataclass(frozen=True)

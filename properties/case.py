@@ -97,3 +97,7 @@ class Result:
     """Processor time, which unlike the clock does not depend on what else the machine does."""
     replaced: bool = False
     """Whether fit returned a new model in place of changing its own."""
+
+    @property
+    def fatal(self) -> bool:
+        return any(problem.fatal for problem in self.problems.values())

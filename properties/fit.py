@@ -27,6 +27,8 @@ class Output:
     longer: bool = False
     """Whether an estimator may give more than k components."""
     labels: bool = False
+    preliminary: bool = False
+    """Whether it is only a step on the way, such as a mean, and so cannot make a pass by itself."""
     part: int | str | None = None
     """Where one call gives several outputs: this one's place in the tuple, or its attribute."""
 
@@ -80,7 +82,18 @@ class Fit(ABC):
         return self.resolved < self.case.k
 
     def hazards(self) -> set[str]:
-        return data_hazards(self.case)
+        sizes = zip(("many rows", "many columns"), self.case.X.shape, self.core_size, strict=True)
+        return data_hazards(self.case) | {name for name, size, most in sizes if size > most}
+
+    @property
+    def core_size(self) -> tuple[int, int]:
+        """The most rows and columns that a core family has."""
+        return 250, 42
+
+    @property
+    def obstacle(self) -> str:
+        """Why no component is resolved, for a case on which none is."""
+        return "rounding hides every component: the data is constant, or too far from the origin"
 
     @cached_property
     def sizes(self) -> dict[str, int]:

@@ -7,7 +7,6 @@ import numpy as np
 from subspec.properties.case import Case
 from subspec.properties.measure import Array
 
-MANY_ROWS, MANY_COLUMNS = 500, 100
 LARGE = 1 << 22
 """With more entries than this, a copy of the data is worth avoiding."""
 FAR = 10
@@ -38,8 +37,6 @@ def data_hazards(case: Case) -> set[str]:
         "constant column": len(varying) < case.d,
         "float32": case.X.dtype == np.float32,
         "sparse": case.layout == "sparse",
-        "many rows": case.n > MANY_ROWS,
-        "many columns": case.d > MANY_COLUMNS,
     }
     return {name for name, holds in present.items() if holds}
 

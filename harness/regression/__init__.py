@@ -10,11 +10,11 @@ from subspec.examiner import Examiner
 from subspec.properties.fit import Fit
 from subspec.properties.measure import Array
 from subspec.properties.method import Judgement
+from subspec.python_target import LiveTarget
 from subspec.regression.assertions import assertion_for
 from subspec.regression.calls import Calls
 from subspec.regression.conventions import under_any_convention
 from subspec.regression.source import OWN_NAMES, WIDTH, Source
-from subspec.script import Inspection
 from subspec.target import ChildTarget, Plan
 from subspec.wording import one_line, setting
 
@@ -35,7 +35,7 @@ def regression_for(
 ) -> Regression:
     """`on_probes` is whether the fault also shows where the conventions were detected."""
     method, target = examiner.method, examiner.target
-    recorded = not (isinstance(target, ChildTarget) or isinstance(target.description, Inspection))
+    recorded = not (isinstance(target, ChildTarget | LiveTarget))
     if recorded or fit.case.rows.size > MOST_ENTRIES:
         return Regression()
     source = Source({*OWN_NAMES.split(), *method.outputs, *method.inputs(fit.case)})

@@ -11,7 +11,7 @@ from subspec.properties.fit import Fit
 from subspec.regression.freedom import component_axis
 from subspec.regression.naming import command_expression, keywords, target_expression, value_of
 from subspec.regression.source import Source, literal
-from subspec.script import Inspection, Step, compile_script
+from subspec.script import Step, compile_script
 from subspec.target import Plan
 
 PATIENCE = 60
@@ -116,7 +116,6 @@ class Calls:
 
     def _construct(self, model: str, given: dict[str, Any]) -> Iterator[str]:
         description = self.examiner.target.description
-        assert isinstance(description, Inspection)
         how, given = description.construction, {**given, **self.subject.settings}
         if how["start"] == "keywords":
             given = {how["count"] if key == "n_components" else key: value for key, value in given.items()}

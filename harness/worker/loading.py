@@ -120,9 +120,10 @@ class Implementation:
         names = [name for name in ("fit", "fit_transform", "partial_fit") if hasattr(model, name)]
         if not {"fit", "fit_transform"} & set(names):
             raise TypeError(f"{type(model).__name__} has neither fit nor fit_transform")
-        settable = (
-            list(model.get_params()) if self.start != "keywords" and hasattr(model, "set_params") else None
-        )
+        settable = None
+        if self.start != "keywords" and hasattr(model, "set_params"):
+            plain = (str, int, float, type(None))
+            settable = {k: v if isinstance(v, plain) else repr(v) for k, v in model.get_params().items()}
         members = {name: parameters(getattr(model, name)) for name in names}
         return {
             "kind": "estimator",

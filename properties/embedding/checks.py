@@ -112,7 +112,7 @@ def affinity(fit: EmbeddingFit) -> Measure:
 
 class _AsPca(PcaFit):
     def __init__(self, fit: EmbeddingFit, scores: Array):
-        self.inherited = fit.truth.error
+        self.inherited = fit.truth.error * float(fit.truth.spill(fit.theta).max())
         precision = "float32" if fit.eps == EPSILON["float32"] else "float64"
         conventions = {**PCA.defaults, "precision": precision, "tolerance": fit.conventions["tolerance"]}
         super().__init__(fit.case.but(k=fit.resolved), Result({"scores": scores}), conventions)

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from subspec.properties.embedding.arithmetic import Estimate
+from subspec.properties.embedding.geometry import Neighbours
 from subspec.properties.embedding.options import has_extreme_gamma
 from subspec.properties.embedding.problem import Eigenproblem
 from subspec.properties.fit import Fit, Output
@@ -80,7 +81,8 @@ class EmbeddingFit(Fit):
     def residual_bound(self) -> Array:
         """Scores found as Su/θ carry an error of E/θ in any direction, which S then magnifies."""
         stretch = self.norm / self.theta if self.truth.largest_first else np.ones(self.resolved)
-        bound: Array = self.vector_bound * stretch
+        spill = 1 if self.DIRECTIONS in self.result.outputs else self.truth.spill(self.theta)
+        bound: Array = self.vector_bound * stretch * spill
         return bound
 
     @cached_property
@@ -144,6 +146,20 @@ class EmbeddingFit(Fit):
     def defines(self, name: str) -> bool:
         return name in self.totals if name == "reconstruction_error" else self.resolved > 0
 
+    @property
+    def core_size(self) -> tuple[int, int]:
+        return 80 + self.case.options.get("n_neighbors", 0), 20
+
+    @property
+    def obstacle(self) -> str:
+        options = self.case.options
+        if "n_neighbors" not in options or options.get("affinity") == "rbf":
+            return super().obstacle
+        count = options["n_neighbors"]
+        if not Neighbours(self.truth.geometry, count).unique:
+            return "a row is repeated, or two rows tie for the last neighbour. Drop such rows"
+        return f"with {count} neighbours the graph falls apart, or nearly. Try a larger --set n_neighbors"
+
     def hazards(self) -> set[str]:
         found = super().hazards() | ({"extreme gamma"} if has_extreme_gamma(self.case) else set())
         if not self.resolved:
@@ -170,6 +186,8 @@ class EmbeddingFit(Fit):
             return {}
         U, spare = self._true_vectors(), self.case.k - self.resolved
         answers = {name: stage.value for name, stage in {**self.truth.stages, **self.totals}.items()}
+        if "affinity" in self.outputs:  # Its diagonal is free.
+            answers["affinity"] = np.where(np.eye(self.case.n), self.outputs["affinity"], answers["affinity"])
         answers["eigenvalues"] = np.pad(self.theta / self.truth.eigenvalue_divisor(), (0, spare))
         for output in self.OUTPUTS:
             if output.name not in answers and "k" in output.shape and all(map(self.sizes.get, output.shape)):

@@ -75,7 +75,11 @@ class Eigenproblem(ABC):
 
     def scores(self, U: Array, theta: Array, error: float) -> Estimate:
         # The trivial solution has eigenvalue zero, so θ is the gap that keeps it out.
-        return Estimate(U, error / theta * column_norms(U))
+        return Estimate(U, error / theta * column_norms(U) * self.spill(theta))
+
+    def spill(self, theta: Array) -> Array:
+        """By how much scores may magnify what an eigenvector holds of the trivial solution."""
+        return np.ones(len(theta))
 
     def new_scores(self, U: Array, theta: Array, error: float) -> Estimate:
         raise NotImplementedError

@@ -17,7 +17,7 @@ from subspec.properties.mistake import Textbook
 class IsomapFit(EmbeddingFit):
     Problem = GeodesicProblem
     OUTPUTS = (
-        Output("geodesics", "nn", "dist_matrix_"),
+        Output("geodesics", "nn", "dist_matrix_", preliminary=True),
         *embedding_outputs(after=("geodesics",)),
         Output("reconstruction_error", "", "reconstruction_error", (), after=("scores",)),
     )

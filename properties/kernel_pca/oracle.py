@@ -21,6 +21,11 @@ class KernelProblem(GramProblem):
         lengths: Array = np.sqrt(squares[self.conventions["scores"]])
         return lengths
 
+    def spill(self, theta: Array) -> Array:
+        """Training scores may come from `transform`, which need not remove the rows' own means."""
+        spill: Array = 1 + self.n * self.column_means.std() / theta
+        return spill
+
     def eigenvalue_divisor(self) -> int:
         return divisor(self.conventions["divisor"], self.n)
 

@@ -18,7 +18,7 @@ from subspec.properties.mistake import Textbook
 class EigenmapFit(EmbeddingFit):
     Problem = LaplacianProblem
     OUTPUTS = (
-        Output("affinity", "nn", "affinity_matrix_"),
+        Output("affinity", "nn", "affinity_matrix_", preliminary=True),
         *embedding_outputs(after=("affinity",), extends=False),
     )
 

@@ -19,8 +19,8 @@ DECISIONS = ("predictions", "probabilities")
 
 class LdaFit(Fit):
     OUTPUTS = (
-        Output("classes", "c", "classes_", labels=True),
-        Output("means", "cd", "means_", after=("classes",)),
+        Output("classes", "c", "classes_", labels=True, preliminary=True),
+        Output("means", "cd", "means_", after=("classes",), preliminary=True),
         Output("scalings", "dk", "scalings_", after=("means",), longer=True),
         Output("eigenvalues", "k", after=("scalings",)),
         Output("explained_variance_ratio", "k", "explained_variance_ratio_", after=("eigenvalues",)),
@@ -197,6 +197,16 @@ class LdaFit(Fit):
 
     def may_raise(self, name: str) -> bool:
         return self.resolved < self.case.k or not self.truth.varying.all()
+
+    @property
+    def core_size(self) -> tuple[int, int]:
+        return 210, 12
+
+    @property
+    def obstacle(self) -> str:
+        if self.truth.regular and self.truth.varying.all():
+            return "Sw is too ill-conditioned, or the class means too close. Standardise the columns"
+        return "Sw is singular. Drop constant and dependent columns, or reduce wide data by PCA first"
 
     def hazards(self) -> set[str]:
         found, truth = super().hazards(), self.truth

@@ -27,7 +27,9 @@ def _with_zero_columns() -> Sequence[Case]:
 
 
 def _all_right(trials: Sequence[Trial]) -> bool:
-    return not any(trial.failures or trial.fit.result.problems for trial in trials)
+    """Class means and predictions do not show what becomes of the column."""
+    shown = all(trial.fit.outputs.keys() - {"classes", "means", "predictions"} for trial in trials)
+    return shown and not any(trial.failures or trial.fit.result.problems for trial in trials)
 
 
 class Lda(Method):

@@ -19,7 +19,7 @@ class LppFit(EmbeddingFit):
     Problem = ProjectionProblem
     DIRECTIONS = "components"
     OUTPUTS = (
-        Output("affinity", "nn", "affinity_matrix_"),
+        Output("affinity", "nn", "affinity_matrix_", preliminary=True),
         *mapping_outputs(Output("components", "kd", "components_", after=("affinity",))),
     )
 

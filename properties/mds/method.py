@@ -15,7 +15,10 @@ from subspec.properties.mistake import Textbook
 
 class MdsFit(EmbeddingFit):
     Problem = DistanceProblem
-    OUTPUTS = (Output("distances", "nn", "dissimilarity_matrix_"), *embedding_outputs(after=("distances",)))
+    OUTPUTS = (
+        Output("distances", "nn", "dissimilarity_matrix_", preliminary=True),
+        *embedding_outputs(after=("distances",)),
+    )
 
 
 @checks("method.mds", of="scores")

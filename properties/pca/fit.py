@@ -19,7 +19,7 @@ INVERSES = ("reconstruction", "round_trip")
 
 class PcaFit(Fit):
     OUTPUTS = (
-        Output("mean", "d", "mean_"),
+        Output("mean", "d", "mean_", preliminary=True),
         Output("components", "kd", "components_", after=("mean",)),
         Output("explained_variance", "k", "explained_variance_", after=("components",)),
         Output("singular_values", "k", "singular_values_", after=("explained_variance",)),
