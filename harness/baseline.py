@@ -41,12 +41,14 @@ class Record(Struct, kw_only=True):
     mistake: str | None = None
     clauses: list[str]
     signatures: Annotated[list[Signature], Meta(min_length=1)]
+    families: list[str] = []
     case: SavedCase
 
     @classmethod
     def of(cls, finding: Finding, run: Run, target: str) -> "Record":
         names = ("level", "diagnosis", "mistake", "clauses", "signatures", "case")
         found = {name: getattr(finding, name) for name in names}
+        found["families"] = [] if "probe" in finding.families else sorted(finding.families)
         return cls(target=target, settings=storable(run.settings), method=run.method, **found)
 
     def validate(self) -> None:
@@ -65,6 +67,7 @@ class Record(Struct, kw_only=True):
             self.mistake,
             self.diagnosis,
             self.reason,
+            self.families,
         )
 
     @property

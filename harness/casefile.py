@@ -46,7 +46,8 @@ def restored(stored: SavedCase, method: Method) -> Case:
     if stored.fraction is not None:
         case = own_case(method, X, stored.y, _count_for(stored, case, method))
     new = case.new if stored.new is None else _in_dtype("new", stored.new, stored.dtype, 1)
-    Z = case.Z if stored.Z is None else _in_dtype("Z", stored.Z, "float64", 1)
+    # Under a fraction, the width of the scores is not known in advance.
+    Z = None if stored.fraction else case.Z if stored.Z is None else _in_dtype("Z", stored.Z, "float64", 1)
     for name, array, columns in ("new", new, case.d), ("Z", Z, case.k):
         if array is not None and array.shape[1] != columns:
             raise UsageError(f"{name} has {array.shape[1]} columns, not {columns}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from subspec.diagnosis import Diagnosis, diagnose
-from subspec.experiments import Experiments, raised
+from subspec.experiments import TINY, Experiments, raised
 from subspec.properties.measure import THRESHOLD
 from subspec.properties.method import Trial
 from subspec.properties.traits import large_axes
@@ -41,15 +41,19 @@ class Causes:
     def __init__(self, experiments: Experiments):
         self.experiments, self.examiner, self.method = experiments, experiments.examiner, experiments.method
         self.found: list[Cause] = []
+        self.outbreaks: set[tuple[str, str]] = set()
+        """Each family in which most cases have the same earliest wrong output, with that output."""
 
     def merge_latest(self) -> None:
         """Into an earlier cause, if the two are one fault."""
         cause = self.found[-1]
         for place, old in enumerate(self.found[:-1]):
-            if self._same(old, cause):
+            same = self._same(old, cause)
+            smaller = cause.diagnosis.mistake and cause.witness.case.X.size < old.witness.case.X.size > TINY
+            if same and (old.known or not smaller):
                 old.absorb(self.found.pop())
                 break
-            if not old.known and not old.diagnosis.mistake and self._same(cause, old):
+            if same or (not old.known and not old.diagnosis.mistake and self._same(cause, old)):
                 self.found[place] = self.found.pop()
                 cause.absorb(old)
                 break
@@ -59,6 +63,8 @@ class Causes:
         for cause in self.found if causes is None else causes:
             others = [other for other in self.found if other is not cause]
             for signature in cause.signatures:
+                if self._outgrows(cause, signature, trial, root):
+                    continue
                 if not signature.cures and not _spreads(cause, signature.output, trial, root):
                     continue
                 if root in self.experiments.cones[signature.output] and self._all_cure(
@@ -72,6 +78,12 @@ class Causes:
                 ):
                     return cause
         return None
+
+    def _outgrows(self, cause: Cause, signature: Signature, trial: Trial, root: str) -> bool:
+        """A known failure that no trait delimits must not excuse a whole family that it used to spare."""
+        family, seen = trial.case.family, cause.known.families if cause.known else []
+        delimited = any(self.experiments.changes[name].specific for name in signature.cures)
+        return bool(seen) and not delimited and family not in seen and (family, root) in self.outbreaks
 
     def _all_cure(
         self, cures: list[str], trial: Trial, root: str, others: list[Cause], clause: str = ""
@@ -112,6 +124,8 @@ class Causes:
 
     def _same(self, old: Cause, new: Cause) -> bool:
         """Whether two causes are one fault in two guises. A known failure excuses less readily."""
+        if old.known and self._outgrows(old, old.signatures[0], *new.failures[0]):
+            return False
         members = {
             self.method.outputs[c.output].member if c.output in self.method.outputs else c for c in (old, new)
         }

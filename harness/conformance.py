@@ -63,7 +63,7 @@ class Shared:
             return self._judged(key)
         folder = request.getfixturevalue("tmp_path_factory").getbasetemp().parent
         file = folder / f"subspec-{worker['testrunuid']}-{key}.db"
-        with closing(sqlite3.connect(file, LONGEST_WAIT, isolation_level=None)) as store:
+        with closing(sqlite3.connect(file, timeout=LONGEST_WAIT, isolation_level=None)) as store:
             store.execute("BEGIN EXCLUSIVE")
             store.execute("CREATE TABLE IF NOT EXISTS run (outcomes)")
             if not store.execute("SELECT 1 FROM run").fetchone():

@@ -1,5 +1,6 @@
 """Names a mistake only on evidence: a known wrong formula gives the same numbers, or a change cures it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,10 +11,12 @@ from subspec.matching import Evidence, Match, generality, matching_mistake
 from subspec.patterns import altered_digits, rearranged
 from subspec.properties.conventions import Convention, Conventions, Several, Tolerance
 from subspec.properties.method import Trial
+from subspec.properties.mistake import Textbook
 from subspec.properties.traits import REFUSABLE, large_axes
 
 FURTHER_CASES = 4
 APPROXIMATE = "approximate"
+TOLERANCES = (1e-12, 1e-9, 1e-6, 1e-4)
 BEHAVIOUR = {
     "input": "It writes into its input. Copy first, or write X = X - mean in place of X -= mean.",
     "state": "A later call overwrites the fitted model, or an array that was handed out. Only fit may write.",
@@ -36,14 +39,19 @@ def diagnose(
     if any(change.specific for change in changes):
         changes = [change for change in changes if change.simplifies]
     with np.errstate(all="ignore"):
-        found = next(_named(examiner, witness, root, cures, _telling(witness, root, further)), None)
+        found = next(_named(examiner, witness, root, cures, further), None)
     conditions = ", or once ".join(change.cure for change in changes)
     passes = [f"Passes once {conditions}."] * bool(changes)
     if found:
-        return Diagnosis(found.mistake, " ".join([found.text or "", *passes]), found.pitfall, found.match)
+        text = found.text or ""
+        if any(change.specific for change in changes):
+            # A convention holds on all input, or is none.
+            text = re.sub(r", or declare [^.]*", "", text)
+        return Diagnosis(found.mistake, " ".join([text, *passes]), found.pitfall, found.match)
     # Less data may cure by luck. But a witness that would not shrink does need its size.
     changes.sort(key=lambda change: change.resizes != bool(large_axes(witness.case)))
-    advice = [change.advice for change in changes if change.advice][:1]
+    advice = [change.advice for change in changes if change.advice]
+    advice = advice[: 2 if sum(change.specific for change in changes) == len(changes) else 1]
     return Diagnosis(text=" ".join([*passes, *advice]) or None)
 
 
@@ -58,11 +66,18 @@ def _telling(witness: Trial, root: str, further: Sequence[Trial]) -> list[Trial]
 
 
 def _named(
-    examiner: Examiner, witness: Trial, root: str, cures: list[str], further: list[Trial]
+    examiner: Examiner, witness: Trial, root: str, cures: list[str], failing: Sequence[Trial]
 ) -> Iterator[Diagnosis]:
+    further = _telling(witness, root, failing)
     if root in BEHAVIOUR and "instances" not in cures:
         yield Diagnosis(root, BEHAVIOUR[root])
     yield from _misshapen(examiner, witness, root)
+    if examiner.conventions.get("tolerance"):
+        yield from _within_tolerance(examiner, [witness, *further], failing, root)
+    textbook = examiner.method.textbook()
+    for mistake in textbook.mistakes() if textbook and root not in (*BEHAVIOUR, "fit") else ():
+        if all(mistake.betrayed_by(trial.fit) for trial in (witness, *failing[:1])):
+            yield _described(mistake)
     evidence = [found for trial in (witness, *further) if (found := Evidence.of(trial, root))]
     if len(evidence) > 1:
         conditional = any(change.specific for change in examiner.method.changes if change.name in cures)
@@ -72,17 +87,17 @@ def _named(
         match = matching_mistake(examiner, evidence, cures)
         exact = [match] if match and not match.guess.mistake.noisy else []
         # A mistake with a free number could be fitted to what is merely another convention.
-        yield from (_described(match) for match in exact if match.amount is None)
+        yield from (_matched(match) for match in exact if match.amount is None)
         yield from _other_convention(examiner, [witness, *further], root, conventions)
-        yield from map(_described, exact)
+        yield from map(_matched, exact)
         numeric = all(e.got.dtype.kind == "f" and np.isfinite(e.right).all() for e in evidence)
         yield from (Diagnosis(*pattern) for pattern in (altered_digits(evidence) if numeric else ()))
         if match:
-            yield _described(match)
+            yield _matched(match)
         if not conditional:
-            yield from _within_tolerance(examiner, [witness, *further], root)
+            yield from _within_tolerance(examiner, [witness, *further], failing, root)
         shape = examiner.method.outputs[root].shape
-        if numeric and len(shape) == 2 and "k" in shape:
+        if numeric and len(shape) == 2 and "k" in shape and not conditional:
             yield from (Diagnosis(text=text) for text in rearranged(evidence, shape.index("k")))
     elif any(problem.kind == "refused" for problem in witness.fit.result.problems.values()):
         traits = [
@@ -106,25 +121,46 @@ def _misshapen(examiner: Examiner, witness: Trial, root: str) -> Iterator[Diagno
             dict(zip(letters, shape, strict=False)).get("k", 0) > witness.case.k and not witness.case.fraction
         ):
             yield Diagnosis("not cut", f"{root} holds more than k components. Keep the first k.")
+        elif 0 < dict(zip(letters, shape, strict=False)).get("k", 0) < witness.case.k and _drops(
+            examiner, witness
+        ):
+            text = "It drops components that are small, but not zero. Keep them, or declare rank-tolerance."
+            yield Diagnosis("dropped", text)
 
 
-def _described(match: Match) -> Diagnosis:
-    mistake = match.guess.mistake
-    text = " ".join((mistake.__doc__ or "").split()).format(amount=match.amount)
+def _drops(examiner: Examiner, witness: Trial) -> bool:
+    lenient = {"rank-tolerance": 0.01}
+    return not examiner.judge(witness.case, witness.fit.result, lenient).fit.misshapen
+
+
+def _matched(match: Match) -> Diagnosis:
+    return _described(match.guess.mistake, match)
+
+
+def _described(mistake: type[Textbook], match: Match | None = None) -> Diagnosis:
+    text = " ".join((mistake.__doc__ or "").split()).format(amount=match and match.amount)
     return Diagnosis(mistake.__name__, text, mistake.pitfall, match)
 
 
-def _right_under(examiner: Examiner, trials: list[Trial], root: str, conventions: Conventions) -> bool:
+def _right_under(examiner: Examiner, trials: Sequence[Trial], root: str, conventions: Conventions) -> bool:
     return all(examiner.judge(trial.case, trial.fit.result, conventions).passes(root) for trial in trials)
 
 
-def _within_tolerance(examiner: Examiner, trials: list[Trial], root: str) -> Iterator[Diagnosis]:
-    for tolerance in (1e-12, 1e-9, 1e-6, 1e-4) if "tolerance" in examiner.conventions else ():
-        if _right_under(examiner, trials, root, {"tolerance": tolerance}):
-            text = f"The errors are small: those shown pass with --declare tolerance={tolerance:g}."
-            yield Diagnosis(
-                APPROXIMATE, f"{text} If the solver is iterative, let it converge, or declare its tolerance."
-            )
+def _within_tolerance(
+    examiner: Examiner, shown: list[Trial], failing: Sequence[Trial], root: str
+) -> Iterator[Diagnosis]:
+    """Only what an eigensolver gives can be unconverged. The tolerance named suits every case that it can."""
+    output = examiner.method.outputs.get(root)
+    if output is None or "k" not in output.shape or "tolerance" not in examiner.conventions:
+        return
+    enough = [t for t in TOLERANCES if _right_under(examiner, shown, root, {"tolerance": t})]
+    for_all = (t for t in enough if _right_under(examiner, failing, root, {"tolerance": t}))
+    if enough:
+        tolerance = next(for_all, enough[0])
+        text = f"The errors are small: those shown pass with --declare tolerance={tolerance:g}."
+        yield Diagnosis(
+            APPROXIMATE, f"{text} If the solver is iterative, let it converge, or declare its tolerance."
+        )
 
 
 def _other_convention(

@@ -122,7 +122,9 @@ class Examiner:
         failing = {name for r in results for name, problem in r.problems.items() if problem.kind != "missing"}
         if self.target.description.kind == "module":
             # A formula that is defined is owed, even if it is only a stub.
-            failing = {name for result in results for name in result.problems}
+            answered = {self.method.outputs[name].member for name in given}
+            silent = {name for name, output in self.method.outputs.items() if output.member not in answered}
+            failing |= {name for result in results for name in silent.intersection(result.problems)}
         if self.stateful and "fit" not in self.target.description.members:
             given |= {"fit_scores"}
         if self.stateful and not given:

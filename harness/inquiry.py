@@ -1,6 +1,7 @@
 """Turns a run's failures into causes, each with a shrunk, confirmed and diagnosed witness."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from subspec.causes import Cause, Causes, Failure
 from subspec.diagnosis import APPROXIMATE, Diagnosis, diagnose
@@ -39,7 +40,10 @@ class Inquiry:
             return False
         return not self.examiner.target.worn()
 
-    def sort(self, failing: Iterable[Trial]) -> list[Cause]:
+    def sort(self, failing: Sequence[Trial], tried: Mapping[str, int]) -> list[Cause]:
+        """`tried` counts the cases of each family."""
+        failed = Counter((t.case.family, root) for t in failing for root in self.experiments.roots(t))
+        self.causes.outbreaks = {key for key, count in failed.items() if count > max(1, tried[key[0]] / 2)}
         self._assign(failing)
         for cause in [cause for cause in self.causes.found if cause.diagnosis.mistake == APPROXIMATE]:
             self._look_behind(cause)

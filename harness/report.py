@@ -48,6 +48,8 @@ class Known(Struct):
     mistake: str | None = None
     diagnosis: str | None = None
     reason: str = ""
+    families: list[str] = []
+    """Where a rare failure was seen. Empty for one that showed on the probes."""
 
 
 class Finding(Struct):

@@ -101,7 +101,9 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
 
         proved = prove_functions(examiner, tally, options.timeout)
     options.progress(f"{subject.name}: shrinking")
-    findings = [finding_for(inquiry.experiments, cause) for cause in inquiry.sort(tally.failing)]
+    findings = [
+        finding_for(inquiry.experiments, cause) for cause in inquiry.sort(tally.failing, tally.families)
+    ]
     findings.sort(key=lambda finding: (finding.known, finding.level))
     run = summary(examiner, tally, findings, fixed)
     run.seed, run.not_reached, run.proved = options.seed, search.not_reached, proved

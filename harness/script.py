@@ -58,6 +58,8 @@ def _function_step(parameters: Mapping[str, bool], inputs: Mapping[str, Any]) ->
 def require_parameters(
     description: Description, inputs: Mapping[str, Any], settings: Mapping[str, Any]
 ) -> None:
+    if "y" not in inputs and sum(description.members.get("fit", {}).values()) > 1:
+        raise UsageError("its fit requires labels, and this method has none. Try --method lda")
     parameters = dict(list(description.members.get("", {}).items())[1:])
     for name, required in parameters.items():
         if required and name not in (*inputs, *settings, "n_components"):
@@ -85,6 +87,9 @@ def _estimator_steps(
         for number, (start, stop) in enumerate(pairwise([0, *accumulate(case.batches)]), 1):
             inputs[f"batch {number}"] = case.X[start:stop]
             yield {**fit, "call": "partial_fit", "arguments": [f"batch {number}"]}
+            if number == 1 < len(case.batches):
+                # Whatever a use of the model caches, the next batch must renew.
+                yield from ({**step, "aside": True} for step in _output_steps(plan, "main"))
     elif "fit_scores" in plan.outputs and ("scores" not in plan.outputs or "fit" not in description.members):
         # With no transform, these are the only training scores there are.
         yield {**fit, "call": "fit_transform", "output": "scores"}

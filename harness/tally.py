@@ -17,7 +17,7 @@ class Tally:
         self.cases = 0
         self.judged: Counter[str] = Counter()
         self.refused: Counter[str] = Counter()
-        self.families: dict[str, None] = {}
+        self.families: Counter[str] = Counter()
         self.margins: dict[str, dict[str, float]] = defaultdict(dict)
         self.failing: list[Trial] = []
         self.resolution = math.inf
@@ -30,7 +30,7 @@ class Tally:
     def add(self, trial: Trial) -> None:
         family = trial.case.family
         self.cases += 1
-        self.families[family] = None
+        self.families[family] += 1
         ratios = {judgement.clause: judgement.measure.ratio for judgement in trial.judgements}
         ratios |= {failure.clause: min(failure.measure.ratio, LARGEST) for failure in trial.failures}
         if decided := not self._mathematics.isdisjoint(ratios):

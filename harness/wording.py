@@ -168,11 +168,14 @@ def summary(run: Run) -> Lines:
     }
     failing = {finding.level for finding in run.findings if not finding.known}
     excused = {finding.level for finding in run.findings} - failing
+    touched = {run.families.get(name) for f in run.findings if not f.known for name in f.families}
+    spoilt = "core" in failing and "robust" in touched
+    otherwise = {"core": "passes", "robust": "adds no further finding" if spoilt else "passes"}
     levels = (
-        f"{level} {'fails' if level in failing else 'passes'}"
+        f"{level} {'fails' if level in failing else otherwise[level]}"
         + " but for known failures" * (level in excused)
         for level in ("core", "robust")
-        if level in {*run.families.values(), *failing}
+        if level in failing or (level in run.families.values() and run.level in (level, "robust"))
     )
     conventions = (
         f"{name}={setting(value)}" + " (declared)" * (name in run.declared)

@@ -103,7 +103,7 @@ def float32(case: Case) -> Case | None:
     return case.with_rows(case.rows.astype(float)) if case.X.dtype == np.float32 else None
 
 
-@change("the labels count from 0", "Do not use labels as indices: np.unique(y, return_inverse=True).")
+@change("the labels count from 0", "Labels are names: do not index by them, cast them or cut them short.")
 def labels(case: Case) -> Case | None:
     if case.y is None or has_plain_labels(case):
         return None
@@ -150,7 +150,7 @@ def units(case: Case) -> Case | None:
     return _rescaled(case, spread) if (spread[spread > 0] * 16 < spread.max()).any() else None
 
 
-@change(f"there are {FEW_ROWS} rows or so", "Look at what switches on with the number of rows.", resizes=True)
+@change("the data is cut to a few rows", "Look at what switches on with the number of rows.", resizes=True)
 def many_rows(case: Case) -> Case | None:
     if case.y is None:
         return case.keeping_rows(slice(FEW_ROWS)) if case.n > FEW_ROWS else None
@@ -161,7 +161,9 @@ def many_rows(case: Case) -> Case | None:
 
 
 @change(
-    f"there are {FEW_COLUMNS} columns", "Look at what switches on with the number of columns.", resizes=True
+    f"the data is cut to {FEW_COLUMNS} columns",
+    "Look at what switches on with the number of columns.",
+    resizes=True,
 )
 def many_columns(case: Case) -> Case | None:
     return case.keeping_columns(slice(FEW_COLUMNS)) if case.d > FEW_COLUMNS else None
@@ -232,6 +234,16 @@ def far_new_rows(case: Case) -> Case | None:
         return None
     inside = np.clip(case.new, case.X.min(axis=0), case.X.max(axis=0))
     return case.but(new=inside) if (inside != case.new).any() else None
+
+
+@change("the outlier is removed", "Do not clip or drop rows that lie far out.", simplifies=False)
+def outlier(case: Case) -> Case | None:
+    if case.X.size > LARGE:
+        return None
+    # No Gaussian sample of this size reaches so far.
+    near = np.abs(case.X - case.X.mean(axis=0)) <= (1 + np.sqrt(2 * np.log(case.X.size))) * spreads(case)
+    kept = (near | (spreads(case) == 0)).all(axis=1)
+    return None if kept.all() else case.keeping_rows(kept)
 
 
 @change("no row is repeated", "Keep every row: a repeated one counts twice.", simplifies=False)

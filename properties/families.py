@@ -114,6 +114,15 @@ def with_constant_column(draw: Draw, case: Case) -> Case:
     return case.mapped(lambda rows: np.insert(rows, place, value, axis=1))
 
 
+def with_outlier(draw: Draw, case: Case) -> Case:
+    """Only among many rows can one lie many deviations out, where code may clip or drop it."""
+    far = np.zeros(case.rows.shape)
+    far[draw.between(0, case.n - 1)] = (
+        draw.variant(30, 10, 100) * spreads(case) * np.sign(draw.normal(case.d))
+    )
+    return case.with_rows(case.rows + far)
+
+
 def companion(case: Case, larger: bool) -> Case:
     """Valid data for the same k, with other means, axes and class sizes, and if `larger` another shape."""
     X, y = case.X.astype(float)[::-1, ::-1], case.y
@@ -154,6 +163,10 @@ def shared_families(plain: Builder) -> Sequence[Family]:
         case = plain(draw)
         return case.but(new=case.rows[-1:], Z=None if case.Z is None else case.Z[:1])
 
+    def nearly_centred(draw: Draw) -> Case:
+        case = plain(draw)
+        return case.mapped(lambda rows: rows - case.X.mean(axis=0) * (1 - 10.0 ** -draw.variant(4, 9, 2, 6)))
+
     def single(draw: Draw) -> Case:
         draw.single = True
         case = plain(draw)
@@ -171,6 +184,7 @@ def shared_families(plain: Builder) -> Sequence[Family]:
         Family("memory order", "core", lambda draw: plain(draw).but(layout=draw.variant("F", "strided"))),
         Family("read-only", "core", lambda draw: plain(draw).but(writeable=False)),
         Family("small integers", "core", lambda draw: rounded(plain(draw), *draw.variant((0, 9), (-5, 12)))),
+        Family("nearly centred", "core", nearly_centred),
         Family("huge scale", "robust", lambda draw: with_scale(draw, plain(draw), 1)),
         Family("mixed units", "robust", lambda draw: with_units(draw, plain(draw))),
         Family("constant column", "robust", lambda draw: with_constant_column(draw, plain(draw))),

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from subspec.properties.conventions import Conventions
+from subspec.properties.fit import Fit
 from subspec.properties.measure import Array
 
 
@@ -38,6 +39,11 @@ class Textbook:
             like or {},
         )
         self.amount = (self.parameter or 0.0) if amount is None else amount
+
+    @staticmethod
+    def betrayed_by(fit: Fit) -> bool:
+        """For a mistake whose wrong numbers depend on rounding: whether the result bears its mark."""
+        return False
 
     @classmethod
     def mistakes(cls) -> list[type[Self]]:

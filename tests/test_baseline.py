@@ -175,3 +175,20 @@ def test_any_damaged_entry_gives_a_verdict_or_a_message(project):
             assert report.verdict in ("pass", "fail") and tomllib.loads(project.read(BASELINE))
 
     damaged()
+
+
+@pytest.mark.parametrize("spoilt", ["f", "i"], ids=["on floats", "on integers"])
+def test_a_rare_known_failure_does_not_excuse_a_common_new_one(project, spoilt):
+    class Signed(project.module.PCA):
+        kinds = ""
+
+        def fit(self, X):
+            V = super().fit(X).components_
+            self.components_ = V * np.sign(V[:, :1]) * (1.01 if X.dtype.kind in self.kinds else 1)
+            return self
+
+    options = {"name": "signed", "cases": 150, "level": "core"}
+    assert subspec.check(Signed, update_baseline=True, **options).findings
+    assert all(subspec.check(Signed, seed=seed, **options) for seed in (1, 2))
+    Signed.kinds = {"f": "f", "i": "iu"}[spoilt]
+    assert not subspec.check(Signed, **options)

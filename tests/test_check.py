@@ -11,6 +11,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import subspec
 from subspec import reference
+from subspec.properties.families import Recipe
 from subspec.properties.method import load_method
 from subspec.properties.pca.mistakes import TextbookPca
 
@@ -144,3 +145,61 @@ def test_large_cases_find_what_small_ones_cannot(monkeypatch):
     assert check(Sampling, cases=100)
     assert check(base.PCA, cases=5, large=True)
     assert len(check(Sampling, cases=5, large=True).findings[0].case.X) > 20_000
+
+
+def test_a_mean_alone_is_no_pass():
+    (run,) = check(lambda X, k: {"mean": X.mean(axis=0, dtype=float)}, cases=30).runs
+    assert run.verdict == "error" and "only mean" in run.error
+
+
+@pytest.mark.parametrize("scaling", ["standard", "range"])
+def test_a_fraction_is_of_the_scaled_variance(scaling):
+    case = {"X": [[5, 0], [1, 1], [0, 0]], "fraction": 0.9, "k": 1}
+    assert check(reference.PCA, settings={"scaling": scaling}, declare={"scaling": scaling}, case=case)
+
+
+def test_a_pipeline_that_ends_in_an_lda_is_one():
+    (run,) = check(make_pipeline(StandardScaler(), LinearDiscriminantAnalysis()), level="core").runs
+    assert (run.method, run.verdict) == ("lda", "pass")
+    with pytest.raises(subspec.UsageError, match="--method lda"):
+        check(LinearDiscriminantAnalysis, method="pca")
+
+
+def test_a_classifier_needs_no_count():
+    class Classifier:
+        def fit(self, X, y):
+            self.predict = CORRECT["PredictOnlyClassifier"](1).fit(X, y).predict
+
+        predict = None
+
+    assert status(check(Classifier, cases=30), "lda.bayes-rule") == "pass"
+
+
+def test_a_general_eigensolver_is_one_finding():
+    class Eig(base.PCA):
+        def axes(self, Y):
+            values, vectors = np.linalg.eig(Y.T @ Y)
+            order = np.argsort(-values.real)
+            return np.maximum(values.real[order], 0), vectors.T[order]
+
+    assert [finding.mistake for finding in check(Eig, cases=None).findings] == ["GeneralSolver"]
+
+
+def test_a_convention_that_a_gross_fault_hides_is_not_reported():
+    class Uncentred(base.PCA):
+        def axes(self, Y):
+            return super().axes(Y + self.mean_)
+
+    (run,) = check(Uncentred).runs
+    assert len(run.findings) == 1 and "divisor" not in run.conventions
+
+
+@pytest.mark.parametrize("name", ["pca", "lda", "mds", "lle"])
+def test_no_core_case_is_larger_than_the_core_size(name):
+    method = load_method(name)
+    recipes = [
+        Recipe(family.name, turn, 99, 0) for family in method.families_for("core") for turn in range(8)
+    ]
+    assert not any(
+        {"many rows", "many columns"} & method.hazards(method.expand(recipe)) for recipe in recipes
+    )

@@ -183,3 +183,10 @@ def test_an_error_of_one_in_a_billion_is_caught_in_every_output():
         if not (missed := missed - {failure.output for failure in trial.failures}):
             break
     assert not missed
+
+
+def test_a_stub_is_a_finding():
+    def mean(X):
+        raise NotImplementedError
+
+    assert wrong_functions(check(mean=mean, center=lambda X: reference.center(X))) == ["mean"]

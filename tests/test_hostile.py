@@ -211,3 +211,13 @@ def test_a_budget_covers_shrinking():
         *KINDS["python"], "--set", how, "--set", "factor=2", "--case", "long.json", "--budget", "1.5"
     )
     assert status == 1 and len(Path("calls").read_text()) <= 6
+
+
+def test_a_process_that_dies_of_age_gets_no_invented_cause():
+    Path("aged.py").write_text(
+        "import itertools, os, target\ncalls = itertools.count()\n"
+        "def pca(X, k):\n    return os.abort() if next(calls) == 20 else target.pca(X, k)"
+    )
+    status, report = check("aged:pca", "--cases", "30")
+    (finding,) = report["runs"][0]["findings"]
+    assert (status, finding["reproducible"], finding["diagnosis"]) == (1, False, None)

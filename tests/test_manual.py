@@ -10,7 +10,7 @@ from subspec.spec import clauses
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-both_methods = pytest.mark.parametrize("method", map(load_method, ["pca", "lda"]), ids=["pca", "lda"])
+both_methods = pytest.mark.parametrize("method", [load_method("pca"), load_method("lda")], ids=["pca", "lda"])
 
 
 def quoted(page):

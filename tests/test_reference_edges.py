@@ -66,6 +66,9 @@ def test_whitening_spares_noise_and_nothing_else(problem, offset, scale):
         for scaling in None, "range":
             model = r.PCA(2, solver, whiten=True, scaling=scaling)
             assert_allclose(model.fit_transform((line + offset) * scale).var(axis=0), [1, 0], atol=1e-3)
+            assert_allclose(
+                model.transform([model.mean_ + model.components_[1] * model.scale_])[0, 1], 1, 1e-3
+            )
             Z = model.fit_transform((line + offset + digits * faint) * scale)
             assert_allclose(Z.var(axis=0), 1, rtol=0.1)
 
@@ -129,3 +132,10 @@ def test_eigenfaces_are_axes_in_the_shape_of_the_images(problem, height):
     values, faces = r.eigenfaces(X.reshape(len(X), height, -1), 1)
     assert faces.shape == (1, height, X.shape[1] // height)
     assert_allclose(r.projected_variance(X, faces.ravel()), values[0])
+
+
+@quick
+@given(problems())
+def test_a_row_on_its_only_neighbour_gets_the_weight_one(problem):
+    X, _ = problem
+    assert_allclose(r.lle_weights(X, 1, 0.1, new=X), np.eye(len(X)))

@@ -184,6 +184,7 @@ def test_conventions_are_detected_where_few_cases_have_an_answer(target, name, s
         (decomposition.KernelPCA, "kernel-pca", {"coef0": -1}, "coef0 must be"),
         (manifold.Isomap, "isomap", {"p": 1}, "p=1 poses a problem"),
         (manifold.LocallyLinearEmbedding, "lle", {"method": "ltsa"}, "method=ltsa poses a problem"),
+        (manifold.LocallyLinearEmbedding(method="ltsa"), "lle", {}, "method=ltsa poses a problem"),
         (reference.Isomap, "isomap", {"n_neighbors": 0}, "n_neighbors must be an integer from 1"),
         (reference.KernelLDA, "kernel-lda", {"reg": 1e-30}, "no case has an answer"),
         (lambda X, k: {}, "isomap", {}, "takes no 'n_neighbors'"),
@@ -243,3 +244,11 @@ def test_own_data_gets_options_and_a_size_limit():
     assert run.verdict == "pass" and run.cases == 1
     with pytest.raises(subspec.UsageError, match="limit for lle is 2,000"):
         subspec.check(reference.LLE, method="lle", case=np.tile(X, (40, 1)))
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"), [([0, 1, 1, 3, 7], "repeated"), ([0, 1, 3, 20, 21, 23], "apart")]
+)
+def test_data_that_cannot_be_judged_says_why(column, cause):
+    report = subspec.check(reference.Isomap, method="isomap", settings={"n_neighbors": 2}, case=np.c_[column])
+    assert cause in report.runs[0].error

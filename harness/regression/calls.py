@@ -119,6 +119,7 @@ class Calls:
         how, given = description.construction, {**given, **self.subject.settings}
         if how["start"] == "keywords":
             given = {how["count"] if key == "n_components" else key: value for key, value in given.items()}
+            given.pop("", None)
             yield f"{model} = {self._target}({', '.join(keywords(self.source, given))})"
             return
         if how["start"] == "call" or self._target.endswith(")"):

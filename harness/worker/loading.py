@@ -97,9 +97,10 @@ class Implementation:
         self.parameters = parameters(target) if callable(target) else {}
         ready = not inspect.isclass(target) and (hasattr(target, "fit") or hasattr(target, "fit_transform"))
         self.start = "copy" if ready else "keywords" if self.parameters else "call"
-        self.count = (
-            "k" if "k" in self.parameters and "n_components" not in self.parameters else "n_components"
-        )
+        self.count = next((name for name in COUNT_NAMES if name in self.parameters), "n_components")
+        only_classifies = not hasattr(target, "transform") and hasattr(target, "predict")
+        if only_classifies and inspect.isclass(target) and not {*COUNT_NAMES, "**"} & set(self.parameters):
+            self.start, self.count = "keywords", ""
 
     def describe(self) -> dict[str, Any]:
         said = {
@@ -125,6 +126,8 @@ class Implementation:
             plain = (str, int, float, type(None))
             settable = {k: v if isinstance(v, plain) else repr(v) for k, v in model.get_params().items()}
         members = {name: parameters(getattr(model, name)) for name in names}
+        if hasattr(model, "named_steps"):  # Whether a pipeline needs labels is up to its last step.
+            members["fit"] = parameters(model[-1].fit)
         return {
             "kind": "estimator",
             "members": {
@@ -137,7 +140,8 @@ class Implementation:
     def construct(self, given: dict[str, Any]) -> Any:
         given = {**given, **self.settings}
         if self.start == "keywords":
-            return self.target(**{self.count: given.pop("n_components")}, **given)
+            count = given.pop("n_components")
+            return self.target(**({self.count: count} if self.count else {}), **given)
         model = copy.deepcopy(self.target) if self.start == "copy" else self.target()
         for name, value in given.items():
             if hasattr(model, "set_params"):

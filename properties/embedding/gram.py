@@ -27,5 +27,5 @@ class GramProblem(Eigenproblem):
 
     def new_scores(self, U: Array, theta: Array, error: float) -> Estimate:
         # One half of the centring may be left out, since the eigenvectors have mean zero up to E/θ.
-        doubt = self.new_doubt[:, None] + self.new_size[:, None] * error / theta
+        doubt = self.new_doubt[:, None] + self.new_size[:, None] * error / theta * self.spill(theta)
         return Estimate(self.new_products @ U / theta, doubt / theta * column_norms(U))

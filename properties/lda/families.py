@@ -12,6 +12,7 @@ from subspec.properties.families import (
     rounded,
     shared_families,
     with_offset,
+    with_outlier,
 )
 from subspec.properties.measure import Array
 
@@ -129,6 +130,7 @@ FAMILIES = (
     Family("lopsided", "core", lopsided),
     Family("sorted", "core", lambda draw: gaussian(draw, draw.count(2, 5), draw.count(2, 5), shuffle=False)),
     Family("few rows", "core", lambda draw: classes(draw, [2, 3, 2], draw.variant(2, 3, 4))),
+    Family("outlier", "core", lambda draw: with_outlier(draw, sized(60 + draw.count(0, 120), 2)(draw))),
     Family("exact ties", "core", exact_ties),
     Family("distant classes", "robust", lambda d: with_centres(d, np.full(2, d.variant(30.0, 300.0, 3e3)))),
     Family("graded", "robust", lambda d: with_centres(d, np.logspace(1.5, d.variant(0, -1), d.count(2, 4)))),

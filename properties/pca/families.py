@@ -7,11 +7,13 @@ from subspec.properties.families import (
     Builder,
     Draw,
     Family,
+    companion,
     large_rows,
     moved,
     rounded,
     shared_families,
     with_offset,
+    with_outlier,
 )
 from subspec.properties.measure import Array
 
@@ -117,7 +119,7 @@ def mostly_zero(draw: Draw) -> Case:
 def special_columns(draw: Draw) -> Case:
     """Data on which a shortcut or a fixed starting vector goes wrong."""
     case = plain(draw)
-    kind = draw.variant("uncorrelated", "positive", "centred", "sorted", "outlier", "negative", "balanced")
+    kind = draw.variant("uncorrelated", "positive", "centred", "sorted", "negative", "balanced")
     if kind == "uncorrelated":
         half = np.diag(draw.rng.permutation(case.d) + 1.0)
         return case_of(draw, np.vstack([half, -half, half[:2] + 1]) + 1, 2 * case.d, case.d)
@@ -129,7 +131,6 @@ def special_columns(draw: Draw) -> Case:
         "negative": lambda rows: rows - rows.max(axis=0) - 0.5,
         "centred": lambda rows: rows - case.X.mean(axis=0),
         "sorted": lambda rows: rows[np.argsort(rows[:, 0])],
-        "outlier": lambda rows: rows * np.where(np.arange(len(rows)) == 1, 30, 1)[:, None],
     }
     return case.mapped(edits[kind])
 
@@ -146,7 +147,9 @@ def by_fraction(draw: Draw) -> Case:
     case = plain(draw)
     held = np.cumsum(np.linalg.svd(case.X - case.X.mean(axis=0), compute_uv=False) ** 2)
     below, above = np.append(0, held / held[-1])[case.k - 1 : case.k + 1]
-    return case.but(fraction=float(below + (above - below) * draw.variant(0.5, 0.05, 0.95)))
+    case = case.but(fraction=float(below + (above - below) * draw.variant(0.5, 0.05, 0.95)), Z=None)
+    # An earlier fit must not turn the fraction into a count.
+    return case.but(earlier=companion(case, larger=True)) if draw.turn % 4 == 3 else case
 
 
 def sparse(draw: Draw) -> Case:
@@ -189,6 +192,7 @@ FAMILIES = (
     Family("mid-sized", "core", lambda draw: gaussian(draw, 30 + draw.count(0, 60), draw.count(10, 28))),
     Family("one column", "core", lambda draw: gaussian(draw, draw.count(2, 30), 1)),
     Family("two rows", "core", lambda draw: gaussian(draw, 2, draw.count(1, 6))),
+    Family("outlier", "core", lambda draw: with_outlier(draw, gaussian(draw, 60 + draw.count(0, 180), 3))),
     Family("exact ties", "core", exact_ties),
     Family("special columns", "core", special_columns),
     Family("mostly zero", "robust", mostly_zero),

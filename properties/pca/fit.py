@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from subspec.properties.conventions import divisor
+from subspec.properties.case import Case, Result
+from subspec.properties.conventions import Conventions, divisor
 from subspec.properties.fit import Fit, Output
 from subspec.properties.linear import row_norms, span
 from subspec.properties.measure import EPSILON, THRESHOLD, Array, growth, resolvable
@@ -31,10 +32,13 @@ class PcaFit(Fit):
         Output("round_trip", "nd", "inverse_transform", ("scores",), after=("reconstruction",)),
     )
 
-    @cached_property
-    def truth(self) -> Spectrum:
-        ddof = int(self.conventions["scaling-divisor"] == "n-1")
-        return Spectrum(self.case.X, self.conventions["scaling"], ddof, self.exact)
+    def __init__(self, case: Case, result: Result, conventions: Conventions, exact: bool = False):
+        self.truth = Spectrum(case.X, conventions["scaling"], conventions["scaling-divisor"] == "n-1", exact)
+        # The count that a fraction asks for depends on how the columns are scaled.
+        self._count = self.truth.count_for(case.fraction) if case.fraction else case.k
+        super().__init__(
+            case if self._count in (None, case.k) else case.but(k=self._count), result, conventions, exact
+        )
 
     @property
     def precise(self) -> bool:
@@ -74,6 +78,8 @@ class PcaFit(Fit):
 
     @cached_property
     def resolved(self) -> int:
+        if self._count is None:
+            return 0
         variances = self.truth.variances[: self.case.k]
         kept = variances > 2 * self.conventions["rank-tolerance"] ** 2 * variances[0]
         return int(np.count_nonzero(resolvable(self.E, variances) & kept))
@@ -188,7 +194,7 @@ class PcaFit(Fit):
         return centred
 
     def defines(self, name: str) -> bool:
-        if self.truth.constant.any() and self.scaled and self._divided_by_zero:
+        if self._count is None or (self.truth.constant.any() and self.scaled and self._divided_by_zero):
             return False
         if name in INVERSES:
             return self.resolved == self.case.k and self.conventions["centred"] == "yes"

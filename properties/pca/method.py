@@ -17,8 +17,6 @@ from subspec.properties.traits import LARGE
 
 FEW = 3
 """Components of the user's large data, whose scores would otherwise be as large as itself."""
-FRACTION_MARGIN = 1e-3
-"""A fraction nearer than this to a cumulative share could fairly round either way."""
 
 
 def probe(n: int, d: int, k: int) -> Case:
@@ -94,11 +92,7 @@ class Pca(Method):
                 return None
             case = case.but(k=case.d)
         if case.fraction and case.n > 1 and case.d > 0:
-            truth = Spectrum(case.X)
-            held = np.cumsum(truth.variances) / (truth.total or 1)
-            if np.abs(held - case.fraction).min() < FRACTION_MARGIN:
-                return None
-            case = case.but(k=int(np.searchsorted(held, case.fraction)) + 1)
+            case = case.but(k=Spectrum(case.X).count_for(case.fraction) or 0)
         if case.Z is not None:
             case = case.but(Z=families.some_scores(min(case.k, *case.X.shape), len(case.Z)))
         return super().mended(case)

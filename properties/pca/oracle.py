@@ -6,6 +6,8 @@ from subspec.properties import exact
 from subspec.properties.linear import centre_in_place, column_norms, power_of_two, row_norms, triangle
 from subspec.properties.measure import Array
 
+FRACTION_MARGIN = 1e-4
+
 
 class Spectrum:
     """In `unit`s, one for each column, and with divisor n − 1."""
@@ -34,6 +36,12 @@ class Spectrum:
         self.total = float(self.variances.sum())
         self.reach = float(np.sqrt(self.rms @ self.rms))
         """R: the root-mean-square norm of the uncentred rows."""
+
+    def count_for(self, fraction: float) -> int | None:
+        """The fewest components that hold that share of the variance. None where rounding might decide."""
+        held = np.cumsum(self.variances) / (self.total or 1)
+        clear = self.total and np.abs(held - fraction).min() >= FRACTION_MARGIN
+        return int(np.searchsorted(held, fraction)) + 1 if clear else None
 
     def axes(self, count: int) -> Array:
         """The first ones, in rows."""

@@ -183,7 +183,11 @@ class LDA(Supervised):
         self.directions = np.zeros((len(self.live), len(directions)), directions.dtype)
         self.directions[self.live] = directions.T
         self.scalings_ = self.directions[:, : self.n_components]
+        self.eigenvalues_ = values[: self.n_components]
         self.explained_variance_ratio_ = shares(values[: len(self.counts) - 1])[: self.n_components]
+
+    def fit_transform(self, X, y):
+        return self.fit(X, y).transform(X)
 
     def transform(self, X):
         return (self.read(X) - self.centre) @ self.scalings_[:, : self.n_components]

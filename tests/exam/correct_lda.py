@@ -148,7 +148,10 @@ class ClassifyingLDA(base.Classifier, base.LDA):
 def lda_function(X, y, k, new=None):
     """Every output from one function, as lists."""
     model = ClassifyingLDA(k).fit(X, y)
-    outputs = {name: getattr(model, f"{name}_") for name in ("scalings", "means", "explained_variance_ratio")}
+    outputs = {
+        name: getattr(model, f"{name}_")
+        for name in ("scalings", "means", "eigenvalues", "explained_variance_ratio")
+    }
     outputs["scores"] = model.transform(X)
     if new is not None:
         outputs["new_scores"] = model.transform(new)

@@ -43,6 +43,11 @@ def kernel_pca_by_products(X, k, new, **options):
     return {"eigenvalues": values, "scores": H @ K @ H @ alpha, "new_scores": placed}
 
 
+def kernel_pca_by_half_centring(X, k, new, **options):
+    placed = kernel_pca_by_products(X, k, np.vstack([X, new]), **options)["new_scores"]
+    return {"scores": placed[: len(X)], "new_scores": placed[len(X) :]}
+
+
 def kernel_pca_by_svd(X, k, **options):
     K = kernel_of(X, X, **options)
     U, sigma, _ = np.linalg.svd(K - K.mean(axis=0) - K.mean(axis=1)[:, None] + K.mean())
@@ -182,7 +187,12 @@ def kernel_lda_centred(X, y, k, new, reg, **options):
 
 
 CORRECT = {
-    "kernel-pca": [kernel_pca_by_products, kernel_pca_by_svd, kernel_pca_in_float32],
+    "kernel-pca": [
+        kernel_pca_by_products,
+        kernel_pca_by_half_centring,
+        kernel_pca_by_svd,
+        kernel_pca_in_float32,
+    ],
     "mds": [mds_that_drops_columns, mds_by_centred_expansion, mds_by_svd],
     "isomap": [isomap_by_dijkstra],
     "lle": [lle_by_svd, lle_by_cholesky],

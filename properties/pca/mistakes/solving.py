@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from subspec.properties.measure import Array
+from subspec.properties.fit import Fit
+from subspec.properties.measure import Array, Measure
+from subspec.properties.pca.fit import PcaFit
 from subspec.properties.pca.mistakes.textbook import Pairs, TextbookPca
 
 
@@ -191,6 +193,33 @@ class EigVectorsNotSorted(Unsorted):
 
     def order(self, values: Array, vectors: Array) -> Pairs:
         return np.sort(values)[::-1], vectors
+
+
+class GeneralSolver(TextbookPca):
+    """Repeated or zero eigenvalues get complex, oblique or equal vectors, as from eig.
+
+    Use eigh or an SVD, and pair values with vectors by their index.
+    """
+
+    pitfall = "pitfall.tied-eigenvectors"
+
+    def eigenpairs(self, S: Array) -> Pairs:
+        values, vectors = np.linalg.eig(S)
+        order = np.argsort(values.real)
+        return np.maximum(values.real[order], 0), vectors[:, order]
+
+    @staticmethod
+    def betrayed_by(fit: Fit) -> bool:
+        assert isinstance(fit, PcaFit)
+        if np.iscomplex(fit.result.outputs.get("components", 0)).any():
+            return True
+        if "components" not in fit.outputs:
+            return False
+        V, Y = fit.outputs["components"], fit.truth.centred
+        residuals = V @ Y.T @ Y / (fit.case.n - 1) - fit.truth.variances[: len(V), None] * V
+        cosines = np.abs(V @ V.T - np.eye(len(V)))
+        eigenvectors = Measure(residuals, fit.E).passed and Measure(cosines.diagonal(), fit.omega).passed
+        return eigenvectors and not Measure(cosines, fit.omega).passed
 
 
 class FirstSkipped(TextbookPca):

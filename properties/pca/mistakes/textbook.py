@@ -12,13 +12,16 @@ Pairs = tuple[Array, Array]
 
 
 class TextbookPca(Textbook):
-    DEFAULTS = {"divisor": "n-1", "scores": "plain", "centred": "yes"}  # noqa: RUF012
+    DEFAULTS = {"divisor": "n-1", "scores": "plain", "centred": "yes", "scaling": "none"}  # noqa: RUF012
+    scale: Any = 1.0
 
     def fit(self, X: Any) -> Self:
         X = np.asarray(X, float)
         self.n, self.d = len(X), len(X.T)
         self.mean_ = self.mean(X)
-        self.scatters, vectors = self.order(*self.eigenpairs(self.scatter(X)))
+        self.scale = self.column_scales(X)
+        S = self.scatter(X) / np.outer(self.scale, self.scale)
+        self.scatters, vectors = self.order(*self.eigenpairs(S))
         self.components_ = self.signed(self.components(vectors), X)
         self.explained_variance_ = self.variances()[: self.k]
         self.singular_values_ = self.singular_values()[: self.k]
@@ -26,12 +29,18 @@ class TextbookPca(Textbook):
         return self
 
     def signed(self, V: Array, X: Array) -> Array:
-        implied = self.like["scores"].T @ (X - X.mean(axis=0)) if "scores" in self.like else V
+        implied = self.like["scores"].T @ (X - X.mean(axis=0)) / self.scale if "scores" in self.like else V
         like = self.like.get("components", implied)
         return V * np.where((V * like).sum(axis=1) < 0, -1, 1)[:, None] if like.shape == V.shape else V
 
     def mean(self, X: Array) -> Any:
         return X.mean(axis=0)
+
+    def column_scales(self, X: Array) -> Any:
+        if self.conventions["scaling"] == "none":
+            return np.ones(self.d)
+        ddof = self.conventions["scaling-divisor"] == "n-1"
+        return np.ptp(X, axis=0) if self.conventions["scaling"] == "range" else X.std(axis=0, ddof=ddof)
 
     def centre(self, X: Array) -> Any:
         return X - self.mean_
@@ -71,10 +80,10 @@ class TextbookPca(Textbook):
         return self.mean_ if self.conventions["centred"] == "yes" else 0
 
     def transform(self, X: Any) -> Any:
-        return (X - self.origin(X)) @ self.components_.T / self.widths()
+        return (X - self.origin(X)) / self.scale @ self.components_.T / self.widths()
 
     def fit_transform(self, X: Any) -> Any:
         return self.fit(X).transform(X)
 
     def inverse_transform(self, Z: Any) -> Any:
-        return Z * self.widths() @ self.components_ + self.mean_
+        return Z * self.widths() @ self.components_ * self.scale + self.mean_
