@@ -26,7 +26,7 @@ def drawing(seed: int, block: int) -> Future[list[list[int]]]:
 def _draw(seed: int, count: int) -> list[list[int]]:
     # Hypothesis writes into the working folder even with no database.
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-P", PROGRAM, str(seed), str(count)]
+        command = [sys.executable, "-P", str(PROGRAM), str(seed), str(count)]
         recipes: list[list[int]] = json.loads(
             subprocess.check_output(command, cwd=scratch, stdin=subprocess.DEVNULL)
         )

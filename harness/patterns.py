@@ -37,7 +37,7 @@ def altered_digits(evidence: list[Evidence]) -> Iterator[Pattern]:
 def rearranged(evidence: list[Evidence], axis: int) -> Iterator[str]:
     """For a matrix with one component at each place along `axis`."""
     output = evidence[0].output
-    pairs = [(e, *(np.moveaxis(array, axis, 0) for array in (e.got, e.right))) for e in evidence]
+    pairs = [(e, np.moveaxis(e.got, axis, 0), np.moveaxis(e.right, axis, 0)) for e in evidence]
     if max(got.shape[1] for _, got, _ in pairs) < 3:
         return
     explanations = (

@@ -46,7 +46,7 @@ def lle(R: Array, k: int) -> tuple[Array, Array]:
 @implements("graph.affinity")
 def neighbor_affinity(X: Array, n_neighbors: int) -> Array:
     """An edge weighs 1 if chosen from both ends, and 1/2 if from one."""
-    chosen = nearest_neighbors(X, n_neighbors).astype(float)
+    chosen: Array = nearest_neighbors(X, n_neighbors).astype(float)
     return (chosen + chosen.T) / 2
 
 

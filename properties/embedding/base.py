@@ -152,7 +152,7 @@ class EmbeddingMethod(Method):
     @cached_property
     def _probes(self) -> list[Case]:
         """One for each value of the first option. A setting can leave one kind of rows without an answer."""
-        found = []
+        found: list[Case] = []
         for turn in range(3):
             recipe = Recipe("probe", turn, 10, 0)
             cases = (self.built(build, recipe, "float64", 0) for build in self.probe_rows())

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from types import EllipsisType
 
 import numpy as np
 
@@ -99,9 +100,9 @@ def sign(fit: EmbeddingFit) -> Measure | None:
     return sign_rule(fit, fit.columns(name).T)
 
 
-def stage(fit: EmbeddingFit, name: str, entries: object = Ellipsis) -> Measure:
+def stage(fit: EmbeddingFit, name: str, entries: Array | EllipsisType = ...) -> Measure:
     right, doubt = {**fit.truth.stages, **fit.totals}[name]
-    return Measure((fit.outputs[name] - right)[entries], doubt[entries])  # type: ignore[index]
+    return Measure((fit.outputs[name] - right)[entries], doubt[entries])
 
 
 @checks("graph.affinity", of="affinity")

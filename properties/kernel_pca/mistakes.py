@@ -19,7 +19,7 @@ class TextbookKernelPca(TextbookGram):
         return self.kernel(rows)
 
     def lengths(self) -> Any:
-        squares = {"plain": self.values, "unit-norm": 1, "root-n": self.n * self.values}
+        squares: dict[str, Any] = {"plain": self.values, "unit-norm": 1, "root-n": self.n * self.values}
         return np.sqrt(squares[self.conventions["scores"]])
 
     @property

@@ -18,7 +18,7 @@ class TextbookMds(TextbookScaling):
     def distances(self, rows: Array) -> Any:
         if self.metric() in EUCLIDEAN:
             return np.sqrt(self.squares(rows))
-        return (np.sum if self.metric() in MANHATTAN else np.max)(np.abs(rows[:, None] - self.X), axis=2)
+        return np.linalg.norm(rows[:, None] - self.X, 1 if self.metric() in MANHATTAN else np.inf, axis=2)
 
     @property
     def dissimilarity_matrix_(self) -> Any:

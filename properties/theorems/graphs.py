@@ -83,7 +83,8 @@ def spectrum(case: Case) -> Iterator[Measure]:
     A = reference.neighbor_affinity(*_untied(case))
     yield from case.bind(_mode(case, A)).satisfy(graphs.interval)
     copies = case.recipe.classes
-    values = reference.laplacian_eigenmaps(np.kron(np.eye(copies), A), copies)[0]
+    apart: Array = np.kron(np.eye(copies), A)
+    values = reference.laplacian_eigenmaps(apart, copies)[0]
     expected = np.append(np.zeros(copies - 1), reference.laplacian_eigenmaps(A, 1)[0])
     yield Measure(values - expected, case.gamma * copies * len(A), expected[-1])
 
@@ -103,7 +104,7 @@ def confined(case: Case) -> Iterator[Measure]:
     rows = rows - A.sum(axis=1) @ rows / A.sum()
     values, axes = reference.lpp(rows, A, case.k)
     error = case.gamma * len(A) * np.linalg.cond(rows) ** 2
-    square = case.orthonormal(case.random.standard_normal(A.shape)) * (1 + np.arange(len(A)) % 2)
+    square: Array = case.orthonormal(case.random.standard_normal(A.shape)) * (1 + np.arange(len(A)) % 2)
     outputs = {X: rows, W: axes, graphs.values: Near(np.diag(values), error), graphs.square_X: square}
     yield from case.bind(_mode(case, A) | outputs).satisfy(graphs.confined)
     free = reference.laplacian_eigenmaps(A, case.k)[0]

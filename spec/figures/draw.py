@@ -124,9 +124,8 @@ def lda_after_pca() -> Figure:
             fitted = Z[seen][y[seen] == digit]
             axes.plot(*fitted.T, marker, color=colour, markeredgecolor="white", label=f"digit {digit}")
         axes.set(title=f"After {kept} components", xlabel="first discriminant", ylabel="second discriminant")
-    figure.legend(
-        *panels[0].get_legend_handles_labels(), loc="outside right", title="Large: fitted\nSmall: unseen"
-    )
+    handles, labels = panels[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside right upper", title="Large: fitted\nSmall: unseen")
     return figure
 
 

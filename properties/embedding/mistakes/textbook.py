@@ -130,7 +130,7 @@ class TextbookGraph(TextbookEmbedding):
     largest_first = False
 
     def count(self) -> int:
-        return super().count() - (self.conventions["self-neighbour"] != "no")
+        return super().count() - int(self.conventions["self-neighbour"] != "no")
 
     def symmetrised(self, edges: Array) -> Any:
         return (edges + edges.T) / 2 if self.conventions["symmetry"] == "mean" else np.maximum(edges, edges.T)
@@ -158,7 +158,7 @@ def generalised_pairs(A: Array, B: Array) -> Pairs:
 
 def adopted(textbook: type[Textbook], *shared: ModuleType | type) -> list[type]:
     """The mistakes named, or defined in the modules named, as made in this textbook."""
-    found = [
+    found: list[Any] = [
         value
         for source in shared
         for value in ([source] if isinstance(source, type) else vars(source).values())
