@@ -60,14 +60,17 @@ def confirmation(fault: Fault, row: Row, outcome: str) -> str:
 
 def section(name: str, row: Row, run: Run) -> tuple[str, list[str]]:
     """Each witness, then the direct calls that confirm it. Also what is amiss."""
-    blocks, waiting = [], list(row.faults)
+    blocks, beside = [], {}
+    for fault in row.faults:
+        places = [place for place, finding in enumerate(run.findings) if fault.shown_by(finding)]
+        free = [place for place in places if place not in beside]
+        beside.setdefault([*free, *places, len(run.findings)][0], []).append(fault)
     amiss = [f"subspec misses this: {fault.what}" for fault in row.missed(run)]
     amiss += [f"No direct call confirms {wording.title(finding)}." for finding in row.unexplained(run)]
     amiss += [] if "robust" in run.families.values() else ["The budget ran out before the robust cases."]
-    for finding in [*run.findings, None]:
+    for place, finding in enumerate([*run.findings, None]):
         blocks += [witness(finding)] if finding else []
-        for fault in [fault for fault in waiting if not finding or fault.shown_by(finding)]:
-            waiting.remove(fault)
+        for fault in beside.get(place, ()):
             outcome = fault.outcome(row.library)
             blocks.append(confirmation(fault, row, outcome))
             amiss += (

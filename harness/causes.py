@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from subspec.diagnosis import Diagnosis, diagnose
-from subspec.experiments import TINY, Experiments, raised
+from subspec.experiments import TINY, Experiments, not_fitted, raised
 from subspec.properties.measure import THRESHOLD
 from subspec.properties.method import Trial
 from subspec.properties.traits import large_axes
@@ -32,6 +32,11 @@ class Cause:
     def cures(self) -> list[str]:
         return self.signatures[0].cures
 
+    @property
+    def awkwardness(self) -> tuple[bool, int]:
+        """A core witness is better than a robust one, and then a small one than a large one."""
+        return bool(self.witness.fit.hazards()), max(self.witness.case.X.size, TINY)
+
     def absorb(self, twin: "Cause") -> None:
         self.signatures = [*self.signatures, *twin.signatures]
         self.failures += twin.failures
@@ -49,8 +54,8 @@ class Causes:
         cause = self.found[-1]
         for place, old in enumerate(self.found[:-1]):
             same = self._same(old, cause)
-            smaller = cause.diagnosis.mistake and cause.witness.case.X.size < old.witness.case.X.size > TINY
-            if same and (old.known or not smaller):
+            better = cause.diagnosis.mistake and cause.awkwardness < old.awkwardness
+            if same and (old.known or not better):
                 old.absorb(self.found.pop())
                 break
             if same or (not old.known and not old.diagnosis.mistake and self._same(cause, old)):
@@ -173,7 +178,9 @@ class Causes:
 
 def _spreads(cause: Cause, output: str, trial: Trial, root: str) -> bool:
     """Whether a fault in `output` that nothing cures can be what shows at `root`, though `output` passes."""
-    if output == "fit" or raised(trial, root):
-        return raised(trial, root) and (output in ("fit", root) or bool(cause.witness.fit.misshapen))
+    if output == "fit":
+        return not_fitted(trial)
+    if raised(trial, root):
+        return output == root or bool(cause.witness.fit.misshapen)
     faint = max(failure.measure.ratio for failure in trial.failures if failure.output == root) < THRESHOLD**3
     return root == output or faint or trial.case.d == 1 or trial.case.n == 2

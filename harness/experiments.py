@@ -110,3 +110,8 @@ class Experiments:
 
 def raised(trial: Trial, output: str) -> bool:
     return any(failure.output == output and failure.clause == "model.completes" for failure in trial.failures)
+
+
+def not_fitted(trial: Trial) -> bool:
+    """Whether the fit itself raised, be it through fit or fit_transform."""
+    return bool(trial.fit.result.problems) and not trial.fit.result.outputs

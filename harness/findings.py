@@ -32,11 +32,12 @@ def finding_for(experiments: Experiments, cause: Cause) -> Finding:
         text, on_probes = cause.diagnosis.text, "probe" in families
         regression = Regression() if cause.known else regression_for(examiner, fit, first, text, on_probes)
         hazards, answers = sorted(fit.hazards()), _answers(examiner, fit) | regression.nearest
+        on_core = not hazards or not all(trial.fit.hazards() for trial, _ in cause.failures)
         allowed = _error(fit, answers, first.output) * THRESHOLD / ratio
     arguments = experiments.method.arguments(cause.witness, first.output)
     return Finding(
         clauses=list(dict.fromkeys([*carried, first.clause, *sorted(broken, key=clauses.index)])),
-        level="robust" if hazards or broken <= robust_only else "core",
+        level="core" if on_core and not broken <= robust_only else "robust",
         diagnosis=cause.diagnosis.text,
         case=saved(fit.case),
         output=first.output,

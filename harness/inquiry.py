@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from subspec.causes import Cause, Causes, Failure
 from subspec.diagnosis import APPROXIMATE, Diagnosis, diagnose
 from subspec.examiner import Examiner
-from subspec.experiments import Experiments, raised
+from subspec.experiments import Experiments, not_fitted, raised
 from subspec.properties.case import Case
 from subspec.properties.families import companion
 from subspec.properties.measure import THRESHOLD
@@ -149,7 +149,7 @@ class Inquiry:
 
     def _file_as_it_stands(self, trial: Trial, root: str) -> None:
         """With no time left to try cures, the output alone must tell causes apart."""
-        fresh = (c for c in self.causes.found if not c.known and (c.output != "fit" or raised(trial, root)))
+        fresh = (c for c in self.causes.found if not c.known and (c.output != "fit" or not_fitted(trial)))
         cause = next((c for c in fresh if root in self.experiments.cones[c.output]), None)
         if cause is None:
             if not (confirmed := self.experiments.confirmed(trial, root)):

@@ -3,7 +3,7 @@
 import itertools
 import math
 import time
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from subspec.drawing import drawing
 from subspec.examiner import Examiner
@@ -96,29 +96,29 @@ class Search:
 
     def _ladders(self, ladders: Mapping[str, Sequence[Builder]], seconds: float) -> Iterator[Trial]:
         for name, rungs in ladders.items():
-            for step, build in enumerate(rungs, 1):
-                if not (yield from self._rung(name, step, build, seconds if step < len(rungs) else math.inf)):
-                    break
+            yield from self._ladder(name, rungs, seconds)
 
-    def _rung(self, name: str, step: int, build: Builder, seconds: float) -> Generator[Trial, None, bool]:
-        """Gives whether to climb on."""
-        case = self.method.built(
-            build, Recipe(name, step - 1, 0, 0), self.examiner.conventions["precision"], self.seed
-        )
-        began, size = time.monotonic(), f"{case.n:,}×{case.d:,}"
-        for trial in list(self._judged([case])):
-            result = trial.fit.result
-            if name in self.method.large_ladders and any(
-                p.kind == "timeout" for p in result.problems.values()
-            ):
+    def _ladder(self, name: str, rungs: Sequence[Builder], seconds: float) -> Iterator[Trial]:
+        precision, spent, entries = self.examiner.conventions["precision"], 0.0, 1
+        for step, build in enumerate(rungs):
+            case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
+            began, size = time.monotonic(), f"{case.n:,}×{case.d:,}"
+            if not (trials := list(self._judged([case]))):
+                return
+            result = trials[0].fit.result
+            # A time-out is a finding only where the last rung leaves no doubt that there was time enough.
+            ample = (
+                spent * (case.X.size / entries) ** 2 < self.timeout and name not in self.method.large_ladders
+            )
+            if not ample and any(problem.kind == "timeout" for problem in result.problems.values()):
                 self.not_reached[name] = f"no answer at {size}: raise --timeout"
-                return False
+                return
             spent = time.monotonic() - began if result.seconds is None else result.seconds
-            yield trial
-            if spent <= seconds + 3 * self.examiner.call_seconds:
-                return True
-            self.not_reached[name] = f"too slow to go beyond {size}"
-        return False
+            entries = case.X.size
+            yield trials[0]
+            if spent > seconds + 3 * self.examiner.call_seconds and step + 1 < len(rungs):
+                self.not_reached[name] = f"too slow to go beyond {size}"
+                return
 
 
 def _round_of(families: Sequence[Family]) -> int:

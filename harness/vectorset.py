@@ -109,14 +109,15 @@ class _Solved(NamedTuple):
 
 
 def _solved(method: Method, precision: str) -> Iterator[_Solved]:
-    def fitted(case: Case, asked: Iterable[str] = ()) -> Fit:
+    def fitted(case: Case, asked: Iterable[str] = (), precision: str = precision) -> Fit:
         result = Result(problems=dict.fromkeys(asked, Problem("missing", "")))
         return method.judge(case, result, {"precision": precision}, exact=True).fit
 
     def answers(case: Case, always: bool = False) -> dict[str, Any] | None:
         """None if they cannot be worked out to 50 digits."""
         if not method.separable:
-            fit = fitted(case)
+            # A probe must show the outputs, even where single precision cannot resolve them.
+            fit = fitted(case, precision="float64" if always else precision)
             return _answers(fit) if always or fit.precise else None
         calls = protocol.calls_for(method, method.inputs(case), method.outputs)
         with np.errstate(all="ignore"):

@@ -203,3 +203,14 @@ def test_no_core_case_is_larger_than_the_core_size(name):
     assert not any(
         {"many rows", "many columns"} & method.hazards(method.expand(recipe)) for recipe in recipes
     )
+
+
+def test_a_rare_exception_in_fit_does_not_hide_one_in_transform():
+    class Fragile(base.PCA):
+        def amend(self, X):
+            assert np.count_nonzero(X[0] == X[-1]) != 1
+
+        def transform(self, X):
+            raise AttributeError("gone")
+
+    assert {"fit", "scores"} <= {finding.output for finding in check(Fragile, cases=200).findings}

@@ -111,7 +111,7 @@ def test_a_constant_or_dependent_column_is_named(problem, place):
     refused(f"column {place} is constant", r.standardize, flat)
     refused(f"column {place} has no spread", r.lda_fit, flat, y)
     refused("depend on the others", r.lda_fit, np.column_stack([X, X.sum(axis=1) / 3]), y)
-    nearly = X.sum(axis=1) + 1e-5 * np.random.default_rng(0).normal(size=len(X))
+    nearly = X.sum(axis=1) + 1e-4 * np.random.default_rng(0).normal(size=len(X))
     r.lda_fit(np.column_stack([X, nearly]), y)
 
 

@@ -37,8 +37,8 @@ class KeepsFirstFit(Right):
     def fit(self, X):
         return self if hasattr(self, "mean_") else super().fit(X)
 
-def class_means(X, y):
-    return {"means": [X[y == label].mean(axis=0, dtype=float) for label in np.unique(y)]}
+def spectrum(X):
+    return {"singular_values": np.linalg.svd(X - X.mean(axis=0, dtype=float), compute_uv=False)}
 
 def mean(X):
     return X.mean(axis=0, dtype=float)
@@ -65,7 +65,7 @@ def test_the_interpreter_is_old_and_lacks_subspec(old):
         ("target.py:Right", []),
         ("target:WritesInput", ["model.input-unchanged"]),
         ("target:KeepsFirstFit", ["model.refit"]),
-        ("target:class_means", []),
+        ("target:spectrum", []),
         ("formulas.py", []),
     ],
 )
@@ -82,4 +82,4 @@ def test_an_interpreter_without_numpy_is_told_so(old):
     subprocess.run([old, "-m", "venv", "--without-pip", "bare"], check=True)
     argv = [sys.executable, "-m", "subspec", "check", "target:Right", "--python", "bare/bin/python"]
     run = subprocess.run(argv, capture_output=True, text=True)
-    assert run.returncode == 2 and "No module named 'numpy'" in run.stderr
+    assert run.returncode == 2 and "-m pip install numpy" in run.stderr

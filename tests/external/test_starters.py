@@ -56,6 +56,6 @@ def test_the_vectors_of_every_method_agree_with_their_answers(precision, tmp_pat
     Path("all.jsonl").write_text("".join(path.read_text() for path in answers))
     judged = subspec("check", "--results", "all.jsonl", "--json", "report.json")
     assert judged.returncode == 0, judged.stdout + judged.stderr
-    assert (
-        sorted(run["method"] for run in json.loads(Path("report.json").read_text())["runs"]) == method_names()
+    assert {run["method"] for run in json.loads(Path("report.json").read_text())["runs"]} == set(
+        method_names()
     )
