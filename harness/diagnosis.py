@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from subspec.examiner import Examiner
 from subspec.matching import Evidence, Match, generality, matching_mistake
 from subspec.patterns import altered_digits, rearranged
+from subspec.properties.changes import Change
 from subspec.properties.conventions import Convention, Conventions, Several, Tolerance
 from subspec.properties.method import Trial
 from subspec.properties.mistake import Textbook
@@ -36,23 +37,23 @@ def diagnose(
     examiner: Examiner, witness: Trial, root: str, cures: list[str], further: Sequence[Trial]
 ) -> Diagnosis:
     changes = [change for change in examiner.method.changes if change.name in cures]
+    with np.errstate(all="ignore"):
+        found = next(_named(examiner, witness, root, cures, further), Diagnosis())
+    text = found.text or ""
     if any(change.specific for change in changes):
         changes = [change for change in changes if change.simplifies]
-    with np.errstate(all="ignore"):
-        found = next(_named(examiner, witness, root, cures, further), None)
-    conditions = ", or once ".join(change.cure for change in changes)
-    passes = [f"Passes once {conditions}."] * bool(changes)
-    if found:
-        text = found.text or ""
-        if any(change.specific for change in changes):
-            # A convention holds on all input, or is none.
-            text = re.sub(r", or declare [^.]*", "", text)
-        return Diagnosis(found.mistake, " ".join([text, *passes]), found.pitfall, found.match)
-    # Less data may cure by luck. But a witness that would not shrink does need its size.
-    changes.sort(key=lambda change: change.resizes != bool(large_axes(witness.case)))
-    advice = [change.advice for change in changes if change.advice]
-    advice = advice[: 2 if sum(change.specific for change in changes) == len(changes) else 1]
-    return Diagnosis(text=" ".join([*passes, *advice]) or None)
+        # A convention holds on all input, or is none.
+        text = re.sub(r", or declare [^.]*", "", text)
+    passes = f"Passes once {', or once '.join(change.cure for change in changes)}." * bool(changes)
+    advice = _advice(changes, witness) if not text or found.mistake == APPROXIMATE else []
+    return replace(found, text=" ".join(filter(None, [text, passes, *advice])) or None)
+
+
+def _advice(cures: list[Change], witness: Trial) -> list[str]:
+    """Less data may cure by luck. But a witness that would not shrink does need its size."""
+    ordered = sorted(cures, key=lambda change: change.resizes != bool(large_axes(witness.case)))
+    most = 2 if all(change.specific for change in cures) else 1
+    return [change.advice for change in ordered if change.advice][:most]
 
 
 def _telling(witness: Trial, root: str, further: Sequence[Trial]) -> list[Trial]:

@@ -127,6 +127,9 @@ class Examiner:
             failing |= {name for result in results for name in silent.intersection(result.problems)}
         if self.stateful and "fit" not in self.target.description.members:
             given |= {"fit_scores"}
+        elif any(result.replaced for result in results) and given - {"fit_scores"}:
+            # Its fit_transform hands out no model, so there is nothing to compare those scores with.
+            given -= {"fit_scores"}
         if self.stateful and not given:
             # Nothing is known of a model that could not be fitted, beyond what is plainly missing.
             return set(self.plan.outputs) - {name for result in results for name in result.problems}

@@ -201,7 +201,9 @@ def _new_records(name: str, runs: list[Run], removed: list[Record]) -> list[Reco
     added = [Record.of(finding, run, name) for run in runs for finding in run.findings if not finding.known]
     for new in added:
         for old in removed:
-            same = old.signatures[0] == new.signatures[0] or (old.mistake and old.mistake == new.mistake)
+            was, now = old.signatures[0], new.signatures[0]
+            alike = was == now or (was.output == now.output and {*was.cures} & {*now.cures})
+            same = alike or (old.mistake and old.mistake == new.mistake)
             if same and old.method == new.method:
                 new.reason = new.reason or old.reason
     return added

@@ -8,10 +8,11 @@ from subspec.diagnosis import APPROXIMATE, Diagnosis, diagnose
 from subspec.examiner import Examiner
 from subspec.experiments import Experiments, not_fitted, raised
 from subspec.properties.case import Case
+from subspec.properties.changes import ordinary_scale
 from subspec.properties.families import companion
 from subspec.properties.measure import THRESHOLD
 from subspec.properties.method import Trial
-from subspec.properties.traits import LARGE
+from subspec.properties.traits import LARGE, large_axes
 from subspec.report import Known, Signature
 
 MOST_INVESTIGATIONS = 30
@@ -78,6 +79,9 @@ class Inquiry:
         self._assign(self._judged_again(slight.failures))
         conventions["tolerance"] = held
         self.causes.found.append(slight)
+        # A few rows lost among many, or an absolute epsilon, give small errors and gross ones alike.
+        if large_axes(slight.witness.case) or ordinary_scale.name in slight.cures:
+            self.causes.merge_latest()
 
     def _promise(self, failure: Failure) -> tuple[bool, int, bool, bool, int]:
         """Numbers say more than exceptions, early outputs explain late ones, and clear ones shrink best."""

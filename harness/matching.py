@@ -176,7 +176,7 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
     for mistake in noisy:
         guess = _Guess(examiner.method, mistake, examiner.conventions)
         # Rounding is relative and everywhere, so no change of scale or of gaps cures it.
-        if not {"tiny-scale", "huge-scale", "ties"} & set(cures) and _errs_alike(
+        if not {"tiny-scale", "ordinary-scale", "huge-scale", "ties"} & set(cures) and _errs_alike(
             examiner, guess, evidence[1]
         ):
             return Match(guess, None)

@@ -138,6 +138,13 @@ def tiny_scale(case: Case) -> Case | None:
     return _rescaled(case, spread) if 0 < spread[0] < 1 / 4 else None
 
 
+@change("the data is scaled up a long way", tiny_scale.advice, simplifies=False)
+def ordinary_scale(case: Case) -> Case | None:
+    """An absolute epsilon shows faintly at unit scale, and grossly at a tiny one."""
+    spread = spreads(case).max(keepdims=True)
+    return _rescaled(case, spread / 2**20) if 0 < spread[0] < 2**10 and case.X.dtype.kind == "f" else None
+
+
 @change("the data is scaled down to unit size", "Look for an overflow, a clip or an absolute threshold.")
 def huge_scale(case: Case) -> Case | None:
     spread = spreads(case).max(keepdims=True)

@@ -35,7 +35,7 @@ def failure(source):
 def as_function(estimator, method):
     def function(X, k=None, y=None, new=None, Z=None, n_components=None):
         model = estimator(n_components=k or n_components)
-        model.fit(*([X] if y is None else [X, y]))
+        model = model.fit(*([X] if y is None else [X, y])) or model
         known = {"X": X, "new": new, "Z": Z}
         outputs = {}
         for output in load_method(method).outputs.values():

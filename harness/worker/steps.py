@@ -176,9 +176,16 @@ class Run:
         elif "output" in step:
             self.outputs[step["output"]] = snapshot(value, self.script["limit"])
             self.held.append((step, value))
-        elif isinstance(value, type(model)):
+        elif isinstance(value, type(model)) or (
+            value is not None and self.is_usable(value) and not self.is_usable(model)
+        ):
             self.replaced |= value is not model
             self.models[step["model"]] = value
+
+    def is_usable(self, model: Any) -> bool:
+        """A fit may leave its own object bare, and return a model of another class."""
+        members = [step.get("read") or step["call"] for step in self.script["steps"] if "output" in step]
+        return any(hasattr(model, member) for member in members if member != "fit_transform")
 
     def split(self, value: Any, parts: dict[str, Any]) -> None:
         places = [part for part in parts.values() if isinstance(part, int)]

@@ -64,7 +64,12 @@ class LdaFit(Fit):
     @cached_property
     def B(self) -> float:
         """How far rounding can move a generalised eigenvalue."""
-        return float(self.conditioning[1] * (1 + self.truth.values[0]))
+        truth = self.truth
+        # Solvers that whiten by St, as canonical correlation does, see Sw only to within its rounding.
+        by_total = (
+            self.gamma * self.conditioning[0] * (truth.priors @ truth.gaps**2).sum() / (truth.spread**2).sum()
+        )
+        return float((self.conditioning[1] + by_total) * (1 + truth.values[0]))
 
     @cached_property
     def Bv(self) -> float:

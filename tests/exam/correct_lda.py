@@ -168,3 +168,19 @@ def lda_directions(X, y, k):
 def uncentred_lda_scores(X, y, k):
     """Nothing but the training scores, not centred."""
     return {"scores": GeneralisedLDA(k).fit(X, y).transform(X)}
+
+
+class TotalMetricLDA(base.LDA):
+    """Solves against St, which has the same directions, and converts each eigenvalue."""
+
+    def solve(self, within, between):
+        shares, directions = super().solve(np.vstack([within, between]), between)
+        return shares / (1 - shares), directions
+
+
+def canonical_correlation(X, y, k):
+    """The directions that correlate best with the class indicators."""
+    X, members = np.asarray(X, float), (y[:, None] == np.unique(y))[:, 1:]
+    Q, R = np.linalg.qr(X - X.mean(axis=0))
+    P = np.linalg.qr(members - members.mean(axis=0))[0]
+    return {"scalings": np.linalg.solve(R, np.linalg.svd(Q.T @ P, full_matrices=False)[0][:, :k])}

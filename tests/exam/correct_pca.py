@@ -266,3 +266,13 @@ def whitened_scores(X, k):
 def spectrum(X, k):
     """Nothing but variances, and all of them whatever k is."""
     return {"explained_variance": _centred_svd(X)[1] ** 2 / (len(X) - 1)}
+
+
+class FactoryPCA:
+    """Its fit returns a model of another class."""
+
+    def __init__(self, n_components):
+        self.n_components = n_components
+
+    def fit(self, X):
+        return base.PCA(self.n_components).fit(X)

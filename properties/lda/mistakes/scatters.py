@@ -260,3 +260,12 @@ class DiagonalShrinkage(TextbookLda):
     def within(self) -> Any:
         Sw = super().within()
         return Sw + self.amount * (np.diag(np.diag(Sw)) - Sw)
+
+
+class PaddedCounts(TextbookLda):
+    """A class mean divides by the count plus {amount:.3g}. Divide by the count alone."""
+
+    parameter = 1e-8
+
+    def class_mean(self, group: Array) -> Any:
+        return group.sum(axis=0) / (len(group) + self.amount)

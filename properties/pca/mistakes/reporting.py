@@ -57,7 +57,7 @@ class DividedByColumnsLessOne(TextbookPca):
 
 
 class DivisorOff(TextbookPca):
-    """The scatter is divided by n{amount:+.3g}. Divide by n − 1."""
+    """The scatter is divided by n{amount:+.10g}. Divide by n − 1."""
 
     parameter = 1.0
 

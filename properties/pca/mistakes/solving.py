@@ -141,6 +141,16 @@ class RelativeRidge(TextbookPca):
         return S + self.amount * np.trace(S) * np.eye(self.d)
 
 
+class MeanEigenvalueRidge(TextbookPca):
+    """A ridge of {amount:.3g} times the mean eigenvalue is added to the covariance. Remove it."""
+
+    parameter = 1e-8
+
+    def scatter(self, X: Array) -> Any:
+        S = super().scatter(X)
+        return S + self.amount * np.trace(S) / self.d * np.eye(self.d)
+
+
 class Ascending(TextbookPca):
     """The smallest eigenvalues come first, as eigh returns them. Reverse the values and the vectors."""
 
