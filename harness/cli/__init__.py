@@ -1,6 +1,7 @@
 """The command line. Each module here adds its commands, and imports nothing slow until one is run."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -29,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(argv)
     # Threads only slow small matrices down. An exit, unlike the default death, stops the children too.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(50_000)  # The default spends a tenth of a short run on scanning fresh imports.
+    # A short run would spend much of its time on scanning fresh imports for garbage, and again at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:
