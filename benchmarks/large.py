@@ -17,11 +17,10 @@ from subspec.properties.families import Recipe
 from subspec.subject import Subject
 
 TARGETS = Path(__file__).with_name("targets.py")
-SIZES = [
-    *((pca, n, 50, 3) for n in (100_000, 1_000_000)),
-    *((pca, 100, d, 3) for d in (20_000, 200_000)),
-    *((pca, 100, d, 99) for d in (2_000, 20_000)),
-    *((lda, n, 50, 4) for n in (100_000, 1_000_000)),
+CASES = [
+    *((pca.METHOD, pca.families.large(n, 50, 3)) for n in (100_000, 1_000_000)),
+    *((pca.METHOD, pca.families.copied_columns(d)) for d in (20_000, 200_000)),
+    *((lda.METHOD, lda.families.large(n, 50)) for n in (100_000, 1_000_000)),
 ]
 
 
@@ -30,23 +29,22 @@ def peak_bytes():
 
 
 def measure(place):
-    package, n, d, count = SIZES[place]
-    method = package.METHOD
+    method, build = CASES[place]
     subject = Subject(f"{TARGETS}:{method.name.upper()}")
     examiner = Examiner(subject, subject.open(600), method, "robust")
     examiner.probe()
     examiner.probe_features()
     before, began = peak_bytes(), time.process_time()
-    case = method.built(package.families.large(n, d, count), Recipe("large", 0, 0, 0), "float64", 0)
+    case = method.built(build, Recipe("large", 0, 0, 0), "float64", 0)
     trial = examiner.trial(case)
     assert trial.fit.resolved and not trial.failures
     seconds, share = time.process_time() - began, (peak_bytes() - before) / case.X.nbytes
     examiner.target.close()
-    return f"| {method.name.upper()} | {n:,} × {d:,} | {case.k} | {seconds:.2f} | {share:.1f} |"
+    return f"| {method.name.upper()} | {case.n:,} × {case.d:,} | {seconds:.2f} | {share:.1f} |"
 
 
 if __name__ == "__main__":
-    print("| Method | Size | k | Processor seconds | Memory, in matrices |\n|---|---|--:|--:|--:|")
+    print("| Method | Size | Processor seconds | Memory, in matrices |\n|---|---|--:|--:|")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for row in pool.imap(measure, range(len(SIZES))):
+        for row in pool.imap(measure, range(len(CASES))):
             print(row, flush=True)

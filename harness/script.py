@@ -7,8 +7,8 @@ from typing import Any
 from subspec.errors import UsageError
 from subspec.properties.case import Case, Problem, Result
 from subspec.properties.fit import Output
-from subspec.properties.traits import LARGE
 from subspec.target import Description, Plan
+from subspec.worker.steps import LARGE
 
 Step = dict[str, Any]
 SPARE_ENTRIES = 1 << 22
@@ -98,7 +98,7 @@ def _estimator_steps(
         yield {**fit, "call": "fit_transform", "output": "fit_scores"}
     else:
         yield {**fit, "call": "fit"}
-    if case.X.size > LARGE:
+    if case.X.size > LARGE:  # An output as large as the data is left out.
         plan = Plan(plan.method, [name for name in plan.outputs if plan.method.outputs[name].shape != "nd"])
     steps = list(_output_steps(plan, "main"))
     yield from (step for step in steps if "read" in step)

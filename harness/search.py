@@ -10,6 +10,7 @@ from subspec.examiner import Examiner
 from subspec.properties.case import Case
 from subspec.properties.families import Builder, Family, Recipe, recipe_from
 from subspec.properties.method import Trial
+from subspec.properties.traits import data_hazards
 
 FIXED_SHARE = 0.85
 """Of the cases, these go round the families in turn. Hypothesis draws the rest."""
@@ -77,8 +78,9 @@ class Search:
                 case.family, f"cut short: {reason}" if case.family in self._run else reason
             )
             return False
-        allowed = self.examiner.level == "robust" or case.family in self.method.large_ladders
-        return self.examiner.can_take(case) and (allowed or not self.method.hazards(case))
+        # Whoever asks for large cases accepts their size at either level.
+        hazards = data_hazards if case.family in self.method.large_ladders else self.method.hazards
+        return self.examiner.can_take(case) and (self.examiner.level == "robust" or not hazards(case))
 
     def _judged(self, cases: Iterable[Case]) -> Iterator[Trial]:
         for trial in self.examiner.trials(cases, self._wanted):
@@ -104,7 +106,9 @@ class Search:
             case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
             began, size = time.monotonic(), f"{case.n:,}×{case.d:,}"
             if not (trials := list(self._judged([case]))):
-                return
+                if self._skips(name):
+                    return
+                continue
             result = trials[0].fit.result
             # A time-out is a finding only where the last rung leaves no doubt that there was time enough.
             ample = (

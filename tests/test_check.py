@@ -144,6 +144,7 @@ def test_large_cases_find_what_small_ones_cannot(monkeypatch):
     )
     assert check(Sampling, cases=100)
     assert check(base.PCA, cases=5, large=True)
+    assert check(PCA, cases=5, large=True, level="core")
     assert len(check(Sampling, cases=5, large=True).findings[0].case.X) > 20_000
 
 

@@ -15,6 +15,7 @@ from subspec.properties.families import (
     with_offset,
     with_outlier,
 )
+from subspec.properties.linear import blocks
 from subspec.properties.measure import Array
 
 
@@ -175,11 +176,20 @@ def large(n: int, d: int, k: int, offset: float = 1) -> Builder:
     return build
 
 
-def copied_columns(draw: Draw) -> Case:
-    """Very wide with few components. The rank is low enough for a randomised solver to be exact."""
-    case, d = gaussian(draw, 100, 6, most=3), 20_000
-    weights = 2.0 ** draw.rng.integers(-3, 1, d) * np.sign(draw.normal(d))
-    return case.mapped(lambda rows: rows[:, np.arange(d) % 6] * weights)
+def copied_columns(d: int) -> Builder:
+    """Very wide, and of full rank. All but six components are so faint that a randomised solver is exact."""
+
+    def build(draw: Draw) -> Case:
+        case, weights = (
+            gaussian(draw, 100, 6, most=3),
+            2.0 ** draw.rng.integers(-3, 1, d) * np.sign(draw.normal(d)),
+        )
+        narrow, rows = case.rows[: case.n + 2], draw.normal(case.n + 2, d)
+        for part in blocks(rows):
+            rows[part] = rows[part] / 2**16 + narrow[part][:, np.arange(d) % 6] * weights
+        return case.with_rows(rows)
+
+    return build
 
 
 FAMILIES = (
@@ -234,5 +244,5 @@ LARGE_LADDERS: dict[str, list[Builder]] = {
         large(100_003, 50, 3),
         large(1_000_000, 50, 3),
     ],
-    "large, wide": [large(30, 1100, 29), large(100, 2003, 99), large(100, 20_000, 99), copied_columns],
+    "large, wide": [large(30, 1100, 29), large(100, 2003, 99), copied_columns(20_000)],
 }
