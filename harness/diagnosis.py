@@ -114,17 +114,14 @@ def _misshapen(examiner: Examiner, witness: Trial, root: str) -> Iterator[Diagno
     if root in witness.fit.misshapen:
         letters, shape = examiner.method.outputs[root].shape, np.shape(witness.fit.result.outputs[root])
         expected = tuple(witness.fit.sizes[letter] for letter in letters)
+        count = dict(zip(letters, shape, strict=False)).get("k", 0)
         if shape == expected[::-1]:
             yield Diagnosis(f"transposed {root}", f"{root} is transposed. Give it as {'×'.join(letters)}.")
         elif len(shape) < len(expected) and np.prod(shape) == np.prod(expected):
             yield Diagnosis("squeezed", f"{root} loses an axis of length one. Keep it {'×'.join(letters)}.")
-        elif (
-            dict(zip(letters, shape, strict=False)).get("k", 0) > witness.case.k and not witness.case.fraction
-        ):
+        elif count > witness.case.k and not witness.case.fraction:
             yield Diagnosis("not cut", f"{root} holds more than k components. Keep the first k.")
-        elif 0 < dict(zip(letters, shape, strict=False)).get("k", 0) < witness.case.k and _drops(
-            examiner, witness
-        ):
+        elif 0 < count < witness.case.k and _drops(examiner, witness):
             text = "It drops components that are small, but not zero. Keep them, or declare rank-tolerance."
             yield Diagnosis("dropped", text)
 

@@ -3,7 +3,7 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -148,11 +148,16 @@ class Examiner:
             if raised and self.subject.settings and not raised[0].fatal:
                 raise UsageError(f"cannot run {name} with these settings: {raised[0].message}")
             if not raised:
-                key = "member" if self.target.description.kind != "function" else "name"
-                known = ", ".join(dict.fromkeys(filter(None, (getattr(o, key) for o in outputs.values()))))
+                known = self.spelt(outputs)
                 raise UsageError(
                     f"{name} gives nothing to judge as {self.method.name}. The names are: {known}"
                 )
+
+    def spelt(self, outputs: Collection[str]) -> str:
+        """As this kind of target names them."""
+        by_key = self.target.description.kind == "function"
+        names = (o.name if by_key else o.member for o in self.method.outputs.values() if o.name in outputs)
+        return ", ".join(dict.fromkeys(filter(None, names)))
 
     def _detect(self, results: Sequence[tuple[Case, Result]]) -> None:
         """Holds the combination that fits the probes best. What it leaves unexplained is a finding."""

@@ -55,9 +55,7 @@ class Tally:
             return fit.obstacle
         if fit.result.problems:
             return f"every case was refused: {next(iter(fit.result.problems.values())).message}"
-        names = {o.name: o.member if self.examiner.stateful else o.name for o in self.method.outputs.values()}
-        given = ", ".join(dict.fromkeys(str(names[name]) for name in fit.result.outputs))
-        known = ", ".join(dict.fromkeys(filter(None, names.values())))
+        given, known = self.examiner.spelt(fit.result.outputs), self.examiner.spelt(self.method.outputs)
         return f"it gives only {given or 'an empty result'}. The names are: {known}"
 
     @property

@@ -13,8 +13,9 @@ class GramProblem(Eigenproblem):
         K, n = products.value, self.n
         if self.in_range(K[:n]):
             self.solve(K[:n], self.contrasts(), float(np.linalg.norm(products.doubt[:n])))
-            self.column_means: Array = (K[:n].sum(axis=0) / n).astype(float)
-            about_mean = K[n:] - K[:n].sum(axis=0) / n
+            means = K[:n].sum(axis=0) / n
+            self.column_means: Array = means.astype(float)
+            about_mean = K[n:] - means
             self.new_products = (about_mean - about_mean.sum(axis=1, keepdims=True) / n).astype(float)
             self.new_doubt = row_norms(products.doubt[n:] + products.doubt[:n].mean(axis=0))
             self.new_size = row_norms(about_mean.astype(float))

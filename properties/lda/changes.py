@@ -8,6 +8,7 @@ from subspec.properties.lda.oracle import Discriminants
 from subspec.properties.traits import class_sizes
 
 THIN = 30
+"""Sw has a thin direction if the classes are this many times wider along another."""
 
 
 @change("there are only two classes", "Look at how the classes are combined.", resizes=True)

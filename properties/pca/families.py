@@ -180,10 +180,8 @@ def copied_columns(d: int) -> Builder:
     """Very wide, and of full rank. All but six components are so faint that a randomised solver is exact."""
 
     def build(draw: Draw) -> Case:
-        case, weights = (
-            gaussian(draw, 100, 6, most=3),
-            2.0 ** draw.rng.integers(-3, 1, d) * np.sign(draw.normal(d)),
-        )
+        case = gaussian(draw, 100, 6, most=3)
+        weights = 2.0 ** draw.rng.integers(-3, 1, d) * np.sign(draw.normal(d))
         narrow, rows = case.rows[: case.n + 2], draw.normal(case.n + 2, d)
         for part in blocks(rows):
             rows[part] = rows[part] / 2**16 + narrow[part][:, np.arange(d) % 6] * weights

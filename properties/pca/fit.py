@@ -36,9 +36,9 @@ class PcaFit(Fit):
         self.truth = Spectrum(case.X, conventions["scaling"], conventions["scaling-divisor"] == "n-1", exact)
         # The count that a fraction asks for depends on how the columns are scaled.
         self._count = self.truth.count_for(case.fraction) if case.fraction else case.k
-        super().__init__(
-            case if self._count in (None, case.k) else case.but(k=self._count), result, conventions, exact
-        )
+        if self._count not in (None, case.k):
+            case = case.but(k=self._count)
+        super().__init__(case, result, conventions, exact)
 
     @property
     def precise(self) -> bool:

@@ -7,6 +7,7 @@ from subspec.properties.linear import centre_in_place, column_norms, power_of_tw
 from subspec.properties.measure import Array
 
 FRACTION_MARGIN = 1e-4
+"""A fraction nearer than this to a cumulative share could fairly round either way."""
 
 
 class Spectrum:

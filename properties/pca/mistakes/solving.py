@@ -119,36 +119,32 @@ class Ridge(TextbookPca):
     parameter = 1e-8
 
     def scatter(self, X: Array) -> Any:
-        return super().scatter(X) + self.amount * self.divisor() * np.eye(self.d)
+        S = super().scatter(X)
+        return S + self.amount * self.ridge_unit(S) * np.eye(self.d)
+
+    def ridge_unit(self, S: Array) -> Any:
+        return self.divisor()
 
 
-class ScatterRidge(TextbookPca):
+class ScatterRidge(Ridge):
     """A ridge of {amount:.3g} is added to the scatter matrix. Remove it: PCA inverts nothing."""
 
-    parameter = 1e-8
-
-    def scatter(self, X: Array) -> Any:
-        return super().scatter(X) + self.amount * np.eye(self.d)
+    def ridge_unit(self, S: Array) -> Any:
+        return 1
 
 
-class RelativeRidge(TextbookPca):
+class RelativeRidge(Ridge):
     """A ridge of {amount:.3g} times the trace is added to the covariance. Remove it."""
 
-    parameter = 1e-8
-
-    def scatter(self, X: Array) -> Any:
-        S = super().scatter(X)
-        return S + self.amount * np.trace(S) * np.eye(self.d)
+    def ridge_unit(self, S: Array) -> Any:
+        return np.trace(S)
 
 
-class MeanEigenvalueRidge(TextbookPca):
+class MeanEigenvalueRidge(Ridge):
     """A ridge of {amount:.3g} times the mean eigenvalue is added to the covariance. Remove it."""
 
-    parameter = 1e-8
-
-    def scatter(self, X: Array) -> Any:
-        S = super().scatter(X)
-        return S + self.amount * np.trace(S) / self.d * np.eye(self.d)
+    def ridge_unit(self, S: Array) -> Any:
+        return np.trace(S) / self.d
 
 
 class Ascending(TextbookPca):
