@@ -14,6 +14,7 @@ from typing import IO, Any
 from subspec.errors import UsageError
 
 STDERR_TAIL = 2000
+BUFFER = 1 << 18
 ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 """More threads only slow small cases down."""
 _END = object()
@@ -34,7 +35,7 @@ class Child:
         self.read, pipe, environment = read, subprocess.PIPE, {**ONE_THREAD, **os.environ}
         try:
             self._process = subprocess.Popen(
-                argv, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
+                argv, BUFFER, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
             )
         except (OSError, ValueError) as error:
             raise UsageError(f"cannot start {argv[0]}: {getattr(error, 'strerror', error)}") from None
@@ -99,9 +100,13 @@ class Child:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
 
-    def send(self, request: Iterable[Any]) -> None:
-        self._requests.put(request)
-        self._owed.release()
+    def send(self, *requests: Iterable[Any]) -> None:
+        self._requests.put([part for request in requests for part in request])
+        self._owed.release(len(requests))
+
+    @property
+    def has_replied(self) -> bool:
+        return not self._replies.empty()
 
     def end_input(self) -> None:
         self._requests.put(None)

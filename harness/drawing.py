@@ -10,7 +10,15 @@ from pathlib import Path
 
 from subspec import properties
 
-PROGRAM = Path(properties.__file__).with_name("recipes.py")
+RECIPES = Path(properties.__file__).with_name("recipes.py")
+# Collecting garbage and tidying up at exit would take a fifth of its time.
+PROGRAM = """
+import gc, json, os, runpy, sys
+gc.disable()
+draw = runpy.run_path(sys.argv[1])["draw"]
+print(json.dumps(draw(*map(int, sys.argv[2:]))), flush=True)
+os._exit(0)
+"""
 BLOCK = 160
 
 
@@ -26,7 +34,7 @@ def drawing(seed: int, block: int) -> Future[list[list[int]]]:
 def _draw(seed: int, count: int) -> list[list[int]]:
     # Hypothesis writes into the working folder even with no database.
     with tempfile.TemporaryDirectory() as scratch:
-        command = [sys.executable, "-P", str(PROGRAM), str(seed), str(count)]
+        command = [sys.executable, "-P", "-c", PROGRAM, str(RECIPES), str(seed), str(count)]
         recipes: list[list[int]] = json.loads(
             subprocess.check_output(command, cwd=scratch, stdin=subprocess.DEVNULL)
         )

@@ -4,7 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,13 @@ CLEARLY = 1.5
 """A convention is detected if each rival loses this many times as many digits."""
 
 
+class Answer(NamedTuple):
+    case: Case
+    result: Result
+    conventions: Conventions
+    """Those that were held when it came."""
+
+
 class Examiner:
     def __init__(self, subject: Subject, target: Target, method: Method, level: Level):
         target.select(method)
@@ -35,6 +42,7 @@ class Examiner:
         self._doubtful: list[str] = []
         self.plan = Plan(method, ())
         self.call_seconds = 0.0
+        self.probes_pass = False
         self._unasked: dict[Case, Feature] = {}
 
     @property
@@ -45,9 +53,12 @@ class Examiner:
     def spent(self) -> bool:
         return time.monotonic() > self.deadline or self.target.worn()
 
-    def trials(
+    def trials(self, cases: Iterable[Case]) -> Iterator[Trial]:
+        return itertools.starmap(self.judge, self.answers(cases))
+
+    def answers(
         self, cases: Iterable[Case], wanted: Callable[[Case], bool] = lambda case: True
-    ) -> Iterator[Trial]:
+    ) -> Iterator[Answer]:
         """The probes for features travel with the first cases, so that nobody waits for them."""
         probes, self._unasked = self._unasked, {}
         shown: dict[Feature, list[Trial]] = {feature: [] for feature in probes.values()}
@@ -60,7 +71,7 @@ class Examiner:
                 if len(shown[feature]) == list(probes.values()).count(feature):
                     self._adopt(feature, shown[feature])
             else:
-                yield self.judge(case, self._with_omissions(case, result))
+                yield Answer(case, self._with_omissions(case, result), dict(self.conventions))
 
     def trial(self, case: Case) -> Trial | None:
         """None once the time or the patience is spent."""
@@ -105,7 +116,9 @@ class Examiner:
         self.target.window = max(1, min(AHEAD_CASES, int(AHEAD_SECONDS / max(self.call_seconds, 1e-6))))
         self._detect(results)
         self._unasked = self._feature_probes()
-        return [self.judge(case, result) for case, result in results]
+        trials = [self.judge(case, result) for case, result in results]
+        self.probes_pass = not any(trial.failures for trial in trials)
+        return trials
 
     def _results(self, cases: Sequence[Case]) -> list[tuple[Case, Result]]:
         return list(self.target.run(self.plan, cases, lambda case: not self.target.worn(0.2)))

@@ -21,11 +21,19 @@ class Experiments:
         self.order = ["input", "fit", "state", *self.method.outputs]
         self.cones = {name: self.method.explained_by(name) for name in self.order}
         self._after: dict[tuple[Case, str], Trial | None] = {}
+        self._roots: dict[tuple[tuple[str, str, bool], ...], list[str]] = {}
 
     def forget(self) -> None:
         self._after.clear()
 
     def roots(self, trial: Trial) -> list[str]:
+        """The wrong outputs that no earlier one explains."""
+        key = tuple([(failure.clause, failure.output, not failure.note) for failure in trial.failures])
+        if key not in self._roots:
+            self._roots[key] = self._roots_of(trial)
+        return self._roots[key]
+
+    def _roots_of(self, trial: Trial) -> list[str]:
         wrong = {failure.output for failure in trial.failures}
         malformed = {failure.output for failure in trial.failures if failure.note}
         # A wrong number makes no later call raise.

@@ -148,11 +148,9 @@ def matching_mistake(examiner: Examiner, evidence: list[Evidence], cures: list[s
         return None
     clearest, needed = max(evidence, key=lambda e: (generality(e.trial), e.ratio)), max(2, len(evidence) - 1)
     exact = [mistake for mistake in textbook.mistakes() if not mistake.noisy]
-    # A wrong formula spoils the probes too, so the conventions read from them may be wrong.
-    for others in (
-        {},
-        *(c for c in examiner.combinations() if not c.items() <= examiner.conventions.items()),
-    ):
+    # Where a wrong formula spoils the probes too, the conventions read from them may be wrong.
+    rivals = () if examiner.probes_pass else examiner.combinations()
+    for others in ({}, *(c for c in rivals if not c.items() <= examiner.conventions.items())):
         plain = _Guess(examiner.method, textbook, {**examiner.conventions, **others})
         if clearest.matches(plain.output(clearest.trial, clearest.output, None)):
             # Every mistake that spares this output would match too.

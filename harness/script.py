@@ -30,6 +30,7 @@ def compile_script(description: Description, plan: Plan, case: Case) -> dict[str
         "layout": case.layout,
         "writeable": case.writeable,
         "limit": limit,
+        "probe": case.family == "probe",
     }
 
 

@@ -5,8 +5,9 @@ import math
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from subspec.backlog import Backlog
 from subspec.drawing import drawing
-from subspec.examiner import Examiner
+from subspec.examiner import Answer, Examiner
 from subspec.properties.case import Case
 from subspec.properties.families import Builder, Family, Recipe, recipe_from
 from subspec.properties.method import Trial
@@ -34,6 +35,9 @@ class Search:
         self._asked: set[str] = set()
 
     def trials(self, large: bool) -> Iterator[Trial]:
+        return Backlog(self.examiner).trials(self._answers(large))
+
+    def _answers(self, large: bool) -> Iterator[Answer]:
         """Under a budget: every family, then the sizes, then the bulk. A run cut short keeps its breadth."""
         drawing(self.seed, 0)
         ordinary = self._families(optional=False)
@@ -42,19 +46,19 @@ class Search:
         # With time to spare, the bulk keeps this process busy while the target loads what its features need.
         first = 2 * _round_of(ordinary) if hurried else fixed
         recipes = itertools.islice(fixed_recipes(ordinary), fixed)
-        yield from self._judged(self._expanded(itertools.islice(recipes, first)))
+        yield from self._put(self._expanded(itertools.islice(recipes, first)))
         optional = self._families(optional=True)
         extra = itertools.islice(
             fixed_recipes(optional), _round_of(optional) * -(-fixed // _round_of(ordinary))
         )
-        yield from self._judged(self._expanded(itertools.islice(extra, _round_of(optional))))
+        yield from self._put(self._expanded(itertools.islice(extra, _round_of(optional))))
         if self.examiner.level == "robust" and self.count >= LEAST_FOR_LADDERS:
             yield from self._ladders(self.method.ladders, SLOW_SECONDS)
         elif self.examiner.level == "robust":
             self.not_reached |= dict.fromkeys(self.method.ladders, f"needs --cases {LEAST_FOR_LADDERS}")
         families = [*ordinary, *optional]
         drawn = itertools.islice(drawn_recipes(families, self.seed), self.count - fixed)
-        yield from self._judged(self._expanded(itertools.chain(recipes, extra, drawn)))
+        yield from self._put(self._expanded(itertools.chain(recipes, extra, drawn)))
         if large:
             yield from self._ladders(self.method.large_ladders, self.timeout / 4)
         for name in (family.name for family in families if family.name not in self._asked):
@@ -82,12 +86,12 @@ class Search:
         hazards = data_hazards if case.family in self.method.large_ladders else self.method.hazards
         return self.examiner.can_take(case) and (self.examiner.level == "robust" or not hazards(case))
 
-    def _judged(self, cases: Iterable[Case]) -> Iterator[Trial]:
-        for trial in self.examiner.trials(cases, self._wanted):
-            self._run.add(trial.case.family)
-            if trial.fit.result.fatal:
-                self._fatal.add(trial.case.family)
-            yield trial
+    def _put(self, cases: Iterable[Case]) -> Iterator[Answer]:
+        for answer in self.examiner.answers(cases, self._wanted):
+            self._run.add(answer.case.family)
+            if answer.result.fatal:
+                self._fatal.add(answer.case.family)
+            yield answer
 
     def _expanded(self, recipes: Iterable[Recipe]) -> Iterator[Case]:
         for recipe in recipes:
@@ -96,20 +100,20 @@ class Search:
                 return
             yield self.method.expand(recipe, self.examiner.conventions["precision"], self.seed)
 
-    def _ladders(self, ladders: Mapping[str, Sequence[Builder]], seconds: float) -> Iterator[Trial]:
+    def _ladders(self, ladders: Mapping[str, Sequence[Builder]], seconds: float) -> Iterator[Answer]:
         for name, rungs in ladders.items():
             yield from self._ladder(name, rungs, seconds)
 
-    def _ladder(self, name: str, rungs: Sequence[Builder], seconds: float) -> Iterator[Trial]:
+    def _ladder(self, name: str, rungs: Sequence[Builder], seconds: float) -> Iterator[Answer]:
         precision, spent, entries = self.examiner.conventions["precision"], 0.0, 1
         for step, build in enumerate(rungs):
             case = self.method.built(build, Recipe(name, step, 0, 0), precision, self.seed)
             began, size = time.monotonic(), f"{case.n:,}×{case.d:,}"
-            if not (trials := list(self._judged([case]))):
+            if not (answers := list(self._put([case]))):
                 if self._skips(name):
                     return
                 continue
-            result = trials[0].fit.result
+            result = answers[0].result
             # A time-out is a finding only where the last rung leaves no doubt that there was time enough.
             ample = (
                 spent * (case.X.size / entries) ** 2 < self.timeout and name not in self.method.large_ladders
@@ -119,7 +123,7 @@ class Search:
                 return
             spent = time.monotonic() - began if result.seconds is None else result.seconds
             entries = case.X.size
-            yield trials[0]
+            yield answers[0]
             if spent > seconds + 3 * self.examiner.call_seconds and step + 1 < len(rungs):
                 self.not_reached[name] = f"too slow to go beyond {size}"
                 return

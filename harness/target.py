@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, islice
 from typing import Any, Literal
 
 from subspec.child import Child, Died, Silent
@@ -16,6 +17,7 @@ from subspec.properties.method import Method
 MOST_TIMEOUTS, MOST_CRASHES = 10, 40
 LEAST_LOADING_TIME = 20.0
 SHORTEST_WAIT = 2.0
+BURST = 32
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Target(ABC):
     window = 1
     """How many cases may be on their way at once."""
     timeouts = crashes = 0
+    meanwhile: Callable[[], bool] = staticmethod(lambda: False)
+    """Is called while a reply is awaited, for as long as it finds other work to do."""
 
     @property
     @abstractmethod
@@ -127,25 +131,24 @@ class ChildTarget(Target):
         child, self._child = self._child, None
         return child.close() if child else ""
 
-    def _send(self, plan: Plan, case: Case) -> None:
+    def _send(self, plan: Plan, cases: Sequence[Case]) -> None:
         if self.description and not self._child:
             self._connect()
         assert self._child
-        self._child.send(self.request(plan, case))
+        self._child.send(*(self.request(plan, case) for case in cases))
 
     def run(
         self, plan: Plan, cases: Iterable[Case], wanted: Callable[[Case], bool]
     ) -> Iterator[tuple[Case, Result]]:
-        fresh = iter(cases)
+        unsent = iter(cases)
         pending: deque[Case] = deque()
-        again: deque[Case] = deque()
         while True:
             # Sending in bursts wakes the child, and the threads that talk to it, less often.
-            room = self.window if len(pending) <= self.window // 2 else 0
-            while len(pending) < room and (case := again.popleft() if again else next(fresh, None)):
-                if wanted(case) and not self.worn():
-                    self._send(plan, case)
-                    pending.append(case)
+            if len(pending) <= self.window // 2:
+                sendable = (case for case in unsent if wanted(case) and not self.worn())
+                while burst := list(islice(sendable, min(BURST, self.window - len(pending)))):
+                    self._send(plan, burst)
+                    pending += burst
             if not pending:
                 return
             case, began = pending.popleft(), time.monotonic()
@@ -156,8 +159,7 @@ class ChildTarget(Target):
                 # These were sent while replies came quickly. A new start costs less than waiting for them.
                 self._stop()
             if not self._child:
-                again.extendleft(reversed(pending))
-                pending.clear()
+                unsent, pending = chain(pending, unsent), deque()
 
     def _patience(self, case: Case) -> float:
         timeout = max(self.timeout, self.description.timeout)
@@ -169,6 +171,8 @@ class ChildTarget(Target):
     def _receive(self, plan: Plan, case: Case) -> Result:
         assert self._child
         began = time.monotonic()
+        while not self._child.has_replied and self.meanwhile():
+            pass
         try:
             result = self.result(plan, case, self.reply(self._child, self._patience(case)))
         except ValueError as error:

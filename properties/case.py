@@ -39,7 +39,7 @@ class Case:
 
     @property
     def n(self) -> int:
-        return int(self.X.shape[0])
+        return len(self.X)
 
     @property
     def d(self) -> int:

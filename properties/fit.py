@@ -13,6 +13,9 @@ from subspec.properties.conventions import Conventions
 from subspec.properties.measure import EPSILON, Array, Measure, growth
 from subspec.properties.traits import data_hazards
 
+SINGLE = frozenset("efF")
+"""The dtypes of single precision or less."""
+
 
 @dataclass(frozen=True)
 class Output:
@@ -41,7 +44,7 @@ class Fit(ABC):
     def __init__(self, case: Case, result: Result, conventions: Conventions, exact: bool = False):
         self.case, self.result, self.conventions, self.exact = case, result, conventions, exact
         arrays = {name: np.asarray(value) for name, value in result.outputs.items()}
-        single = any(_is_single(array) for array in (case.X, *arrays.values()))
+        single = not SINGLE.isdisjoint([array.dtype.char for array in (case.X, *arrays.values())])
         self.eps = EPSILON["float32" if single else conventions["precision"]]
         self.gamma = growth(self.eps, case.n, case.d)
         self.outputs: dict[str, Array] = {}
@@ -103,13 +106,13 @@ class Fit(ABC):
 
     def _admit(self, output: Output, value: Array) -> None:
         name, axis = output.name, output.shape.find("k")
-        expected = tuple([self.sizes[letter] for letter in output.shape])
+        expected = tuple(map(self.sizes.get, output.shape))
         if value.shape != expected:
             if not self._has_fair_count(output, value.shape, expected):
                 self.misshapen[name] = f"has shape {value.shape}, not {expected}"
                 return
             value = leading(value, axis, self.case.k)
-        if output.labels:
+        if output.labels or (value.dtype.char == "d" and np.isfinite(value).all()):
             self.outputs[name] = value
         elif value.dtype.kind not in "fciub":
             self.not_finite[name] = "is not an array of numbers"
@@ -135,10 +138,6 @@ class Fit(ABC):
 
 def leading(array: Array, axis: int, count: int) -> Array:
     return array[:count] if axis == 0 else array[:, :count]
-
-
-def _is_single(array: Array) -> bool:
-    return array.dtype.char in "efF"
 
 
 @dataclass(frozen=True)

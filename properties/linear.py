@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from subspec.properties.fit import Fit
-from subspec.properties.measure import Array, Measure
+from subspec.properties.measure import EPSILON, Array, Measure
 
 BLOCK = 1 << 17
 """Entries that are worked on at once, so that temporaries stay small."""
@@ -50,6 +50,11 @@ def triangle(A: Array) -> Array:
 
 def span(rows: Array) -> Array:
     """An orthonormal basis of the rows' span, in rows."""
+    excess = rows @ rows.T - np.eye(len(rows))
+    if np.vdot(excess, excess) < EPSILON["float64"]:
+        # One Newton step squares what is left, and costs far less than an SVD.
+        basis: Array = rows - excess @ rows / 2
+        return basis
     return rows / row_norms(rows) if len(rows) == 1 else np.linalg.svd(rows, full_matrices=False)[2]
 
 

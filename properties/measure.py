@@ -13,7 +13,7 @@ COARSEST = 1 / 16
 """A pass says nothing once the allowed error exceeds this share of the quantity itself."""
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23}
-_TINY = 5e-324
+_TINY, _LEFT_OUT = 5e-324, -math.inf
 _largest = np.maximum.reduce
 
 
@@ -35,7 +35,7 @@ class Measure:
     With `can_fail`, the bound holds however coarse it is, so an entry beyond it is kept.
     """
 
-    __slots__ = ("decided", "ratio")
+    __slots__ = ("decided", "passed", "ratio")
 
     def __init__(
         self,
@@ -46,15 +46,12 @@ class Measure:
     ):
         ratios = np.abs(error) / (bound + _TINY)
         if resolves is not math.inf:
-            ratios, sharp = np.broadcast_arrays(ratios, resolvable(bound, resolves))
-            ratios = ratios[sharp | (ratios > THRESHOLD) if can_fail else sharp]
-        worst = float(_largest(ratios, None)) if ratios.size else 0.0
-        self.decided: bool = ratios.size > 0
-        self.ratio: float = math.inf if math.isnan(worst) else worst
-
-    @property
-    def passed(self) -> bool:
-        return self.ratio <= THRESHOLD
+            sharp = resolvable(bound, resolves)
+            ratios = np.where(sharp | (ratios > THRESHOLD) if can_fail else sharp, ratios, _LEFT_OUT)
+        worst = float(_largest(ratios, None) if ratios.ndim else ratios) if ratios.size else _LEFT_OUT
+        self.decided: bool = worst != _LEFT_OUT
+        self.ratio: float = math.inf if math.isnan(worst) else worst if self.decided else 0.0
+        self.passed: bool = self.ratio <= THRESHOLD
 
     def __repr__(self) -> str:
         return f"Measure(ratio={self.ratio:.3g})" if self.decided else "Measure(undecided)"

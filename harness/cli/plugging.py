@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +24,8 @@ def add_commands(commands: Any) -> None:
 
 
 def _init(arguments: Namespace) -> int:
-    sys.stdout.write(
-        (files("subspec") / "starters" / f"adapter.{STARTERS[arguments.language]}").read_text("utf-8")
-    )
+    starter = Path(__file__).parents[1] / "starters" / f"adapter.{STARTERS[arguments.language]}"
+    sys.stdout.write(starter.read_text("utf-8"))
     return 0
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from . import decoy
 from .loading import Implementation
 
 LARGE = 1 << 20
@@ -21,7 +22,16 @@ def run(implementation: Implementation, script: dict[str, Any]) -> dict[str, Any
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         began = time.process_time()
-        return {**Run(implementation, script).reply(), "seconds": time.process_time() - began}
+        reply = refusal_of_decoy(implementation, script) or Run(implementation, script).reply()
+        return {**reply, "seconds": time.process_time() - began}
+
+
+def refusal_of_decoy(implementation: Implementation, script: dict[str, Any]) -> dict[str, Any] | None:
+    if not script.get("probe") or script["layout"] != "sparse" or decoy.scipy_is_loaded():
+        return None
+    reply = Run(implementation, {**script, "layout": "decoy"}).reply()
+    messages = [message for _, message in reply["problems"].values()]
+    return reply if messages and messages[0].startswith(decoy.Unconvertible.__name__) else None
 
 
 def problem(error: BaseException) -> list[str]:
@@ -62,6 +72,8 @@ def same(first: Any, second: Any) -> bool:
 def laid_out(array: Any, layout: str, writeable: bool) -> Any:
     if layout == "sparse" and array.ndim == 2:
         return importlib.import_module("scipy.sparse").csr_array(array)
+    if layout == "decoy" and array.ndim == 2:
+        return decoy.csr_array()
     if layout == "strided":
         passed = np.zeros((*array.shape, 2), array.dtype)[..., 0]
         passed[...] = array
@@ -130,7 +142,7 @@ class Run:
         if not isinstance(given, np.ndarray):
             return given
         layout = self.script["layout"]
-        dense = layout == "sparse" and name not in ("X", "new")
+        dense = layout in ("sparse", "decoy") and name not in ("X", "new")
         passed = laid_out(given, "C" if dense else layout, self.script["writeable"])
         if name == "X" and call in ("fit", "fit_transform"):
             passed = self.recycled(passed)

@@ -19,7 +19,7 @@ def mean(fit: PcaFit) -> Measure:
 
 @checks("pca.orthonormal", of="components")
 def orthonormal(fit: PcaFit) -> Measure:
-    V, root = fit.outputs["components"][: fit.resolved], np.sqrt(fit.variances)
+    V, root = fit.outputs["components"][: fit.resolved], fit.deviations
     return Measure(V @ V.T - np.eye(len(V)), fit.E / (root[:, None] * root) + fit.omega)
 
 
@@ -90,12 +90,6 @@ def ratios(fit: PcaFit) -> Measure:
     return Measure(got - truth.variances[: len(got)] / truth.total, fit.variance_bound / truth.total)
 
 
-def _score_bound(fit: PcaFit) -> Array:
-    """On the root-mean-square error of a column of training scores."""
-    bound: Array = (fit.E + fit.drift) / np.sqrt(fit.variances)
-    return bound
-
-
 def _rms(scores: Array) -> Array:
     return column_norms(scores) / math.sqrt(len(scores) - 1)
 
@@ -103,7 +97,7 @@ def _rms(scores: Array) -> Array:
 @checks("pca.transform", of="scores", needs=("components",))
 def training_scores(fit: PcaFit) -> Measure:
     V = fit.outputs["components"][: fit.resolved]
-    return Measure(_rms(fit.Z - fit.truth.centred @ V.T), _score_bound(fit))
+    return Measure(_rms(fit.Z - fit.truth.centred @ V.T), fit.score_bound)
 
 
 def _plain(conventions: Conventions) -> bool:
@@ -124,7 +118,7 @@ def null_scores(fit: PcaFit) -> Measure | None:
 def scores_are_gram_eigenvectors(fit: PcaFit) -> Measure:
     Y = fit.truth.centred
     residual = Y @ (Y.T @ fit.Z) / (fit.case.n - 1) - fit.Z * fit.variances
-    return Measure(_rms(residual), fit.variances[0] * _score_bound(fit))
+    return Measure(_rms(residual), fit.variances[0] * fit.score_bound)
 
 
 def _score_covariance(fit: PcaFit) -> Measure:
@@ -158,7 +152,7 @@ def new_scores(fit: PcaFit) -> Measure | None:
 
 @checks("model.fit-transform", of="fit_scores", needs=("scores",))
 def fit_transform_agrees(fit: PcaFit) -> Measure:
-    return Measure(_rms(fit.plain("fit_scores") - fit.Z), 2 * _score_bound(fit))
+    return Measure(_rms(fit.plain("fit_scores") - fit.Z), 2 * fit.score_bound)
 
 
 def _inverse(fit: PcaFit, name: str, Z: Array) -> Measure | None:

@@ -125,18 +125,14 @@ class PcaFit(Fit):
 
     def plain(self, name: str) -> Array:
         """The resolved columns of some scores, centred and unwhitened."""
-        shift: Array = (
-            self.outputs[name][:, : self.resolved] * self.score_units[: self.resolved] - self._origin
-        )
-        return shift
+        scores: Array = self.outputs[name][:, : self.resolved] * self.score_units[: self.resolved]
+        return scores if self.conventions["centred"] == "yes" else scores - self._origin
 
     @cached_property
-    def _origin(self) -> Array | float:
+    def _origin(self) -> Array:
         r = self.resolved
-        if self.conventions["centred"] == "yes":
-            return 0.0
         if "components" in self.outputs:
-            return self.outputs["components"][:r] @ self.truth.mean
+            return np.asarray(self.outputs["components"][:r] @ self.truth.mean)
         origin: Array = self.outputs["scores"][:, :r].mean(axis=0) * self.score_units[:r]
         return origin
 
@@ -163,6 +159,15 @@ class PcaFit(Fit):
         if "components" not in self.outputs:
             error += (self.E * self.stretch + self.drift) / self.variances
         return error
+
+    @cached_property
+    def deviations(self) -> Array:
+        return np.sqrt(self.variances)
+
+    @cached_property
+    def score_bound(self) -> Array:
+        """On the root-mean-square error of a column of training scores."""
+        return (self.E + self.drift) / self.deviations
 
     @cached_property
     def stretch(self) -> Array:
@@ -194,7 +199,7 @@ class PcaFit(Fit):
         return centred
 
     def defines(self, name: str) -> bool:
-        if self._count is None or (self.truth.constant.any() and self.scaled and self._divided_by_zero):
+        if self._count is None or (self.scaled and self.truth.constant.any() and self._divided_by_zero):
             return False
         if name in INVERSES:
             return self.resolved == self.case.k and self.conventions["centred"] == "yes"
