@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from subspec.casefile import restored
+from subspec.drawing import drawing
 from subspec.errors import UsageError
 from subspec.examiner import Examiner
 from subspec.findings import finding_for
@@ -56,6 +57,8 @@ def judge_all(subjects: Iterable[Subject], options: Options) -> Report:
     for done, subject in enumerate(parts):
         own_end = _share(end, len(parts) - done)
         with closing(subject.open(options.timeout)) as target:
+            if options.given is None:
+                drawing(options.seed, 0)  # Hypothesis loads while the target does.
             methods = subject.methods(target.description)
             for number, method in enumerate(methods):
                 if options.given is None or options.given.suits(method):
@@ -93,6 +96,8 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
         tally.add(trial)
         if tally.failing:
             examiner.deadline = search_end
+            if not known:
+                target.start_spare()  # It must load before a witness can be tried in it.
         options.progress(f"{subject.name}: {tally.cases} cases, {len(tally.failing)} failing")
     examiner.deadline = end
     proved: dict[str, str] = {}

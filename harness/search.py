@@ -39,7 +39,6 @@ class Search:
 
     def _answers(self, large: bool) -> Iterator[Answer]:
         """Under a budget: every family, then the sizes, then the bulk. A run cut short keeps its breadth."""
-        drawing(self.seed, 0)
         ordinary = self._families(optional=False)
         fixed = max(round(self.count * FIXED_SHARE), min(self.count, _round_of(ordinary)))
         hurried = math.isfinite(self.examiner.deadline)

@@ -31,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Threads only slow small matrices down. An exit, unlike the default death, stops the children too.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A short run would spend much of its time on scanning fresh imports for garbage, and again at exit.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
