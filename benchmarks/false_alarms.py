@@ -73,7 +73,7 @@ def described(worst):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=list(CORRECT))
-    parser.add_argument("--cases", type=int, default=1_000_000, help="in all")
+    parser.add_argument("--cases", type=int, default=1_010_000, help="in all; a few suit no implementation")
     parser.add_argument("--steps", type=int, default=4000, help="of climbing, for each implementation")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

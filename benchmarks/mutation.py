@@ -91,8 +91,8 @@ HELD = {}
 """The conventions and features of the unmutated reference."""
 OF_THE_DOMAIN = [
     test
-    for module in map(importlib.import_module, ["test_reference_domains", "test_reference_edges"])
-    for name, test in vars(module).items()
+    for topic in ("domains", "edges", "cutoffs")
+    for name, test in vars(importlib.import_module(f"test_reference_{topic}")).items()
     if name.startswith("test_")
 ]
 OF_THE_CLAUSES = [

@@ -56,7 +56,7 @@ class Gate:
         start: Path | None = None,
     ):
         """`known` is a baseline in place of the project's. The project is looked for from `start` upwards."""
-        self.effort, self.folder = effort, Path.cwd()
+        self.effort, self.folder, self.isolated = effort, Path.cwd(), isolated
         self.project = Project(self.folder) if isolated else find_project(start or self.folder)
         self._named = self.folder / known if known else self.project.baseline
         self.baseline = self._named or self.project.root / BASELINE
@@ -163,6 +163,8 @@ class Gate:
                 options = replace(options, budget=share)
             with _collecting(errors), job.in_its_folder():
                 runs += self._judged(replace(job, options=options), records, update)
+        for run in runs:
+            run.isolated = self.isolated
         if runs or not all(isinstance(error, Mismatch) for error in errors):
             errors = [error for error in errors if not isinstance(error, Mismatch)]
         message = "\n".join(dict.fromkeys(map(str, errors)))

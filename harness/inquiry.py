@@ -24,6 +24,8 @@ class Inquiry:
         self.examiner, self.method = examiner, examiner.method
         self.experiments = Experiments(examiner)
         self.causes = Causes(self.experiments)
+        self.revised: dict[Case, Trial] = {}
+        """The failing cases, judged again once a convention in doubt has been settled."""
 
     def is_fixed(self, known: Known, case: Case) -> bool:
         """Replays a known failure. Unless it passes now, it joins the causes, and excuses its own kind."""
@@ -43,6 +45,7 @@ class Inquiry:
 
     def sort(self, failing: Sequence[Trial], tried: Mapping[str, int]) -> list[Cause]:
         """`tried` counts the cases of each family."""
+        failing = self._settled(failing)
         failed = Counter((t.case.family, root) for t in failing for root in self.experiments.roots(t))
         self.causes.outbreaks = {key for key, count in failed.items() if count > max(1, tried[key[0]] / 2)}
         self._assign(failing)
@@ -50,6 +53,14 @@ class Inquiry:
             self._look_behind(cause)
         self._reproduce()
         return self.causes.found
+
+    def _settled(self, failing: Sequence[Trial]) -> list[Trial]:
+        """Where a gross fault spares a case, all that is wrong there may be a guessed convention."""
+        roots = self.experiments.roots
+        spared = [trial for trial in failing if roots(trial) != roots(failing[0])]
+        if spared and self.examiner.settled_by(spared[0], roots(spared[0])[0]):
+            self.revised = {trial.case: self.examiner.judge(trial.case, trial.fit.result) for trial in spared}
+        return [self.revised.get(trial.case, trial) for trial in failing]
 
     def _assign(self, failing: Iterable[Trial]) -> None:
         if queue := self._unexplained(failing):
@@ -107,7 +118,8 @@ class Inquiry:
         cures = [change for change in self.method.changes if self.experiments.cured(change, plain, root)]
         witness = self.experiments.shrunk(plain, root, cures)
         if self.examiner.settled_by(trial, root) or self.examiner.settled_by(witness, root):
-            return self._unexplained(self._judged_again(queue))
+            self.revised = {trial.case: trial for trial in self._judged_again(queue)}
+            return self._unexplained(self.revised.values())
         if owner := self.causes.owner(witness, root):
             names = [change.name for change in cures]
             if not names or set(names) & set(owner.cures):

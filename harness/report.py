@@ -119,6 +119,7 @@ class Run(Struct):
     kind: str = "estimator"
     level: Literal["core", "robust"] = "robust"
     seed: int = 0
+    isolated: bool = False
     families: dict[str, str] = {}
     """The level of each family that was run."""
     resolution: float | None = None

@@ -110,6 +110,7 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
         finding_for(inquiry.experiments, cause) for cause in inquiry.sort(tally.failing, tally.families)
     ]
     findings.sort(key=lambda finding: (finding.known, finding.level))
+    tally.settle(inquiry.revised)
     run = summary(examiner, tally, findings, fixed)
     run.seed, run.not_reached, run.proved = options.seed, search.not_reached, proved
     return run

@@ -8,7 +8,7 @@ from subspec.errors import UsageError
 from subspec.properties.case import Case, Problem, Result
 from subspec.properties.fit import Output
 from subspec.target import Description, Plan
-from subspec.worker.steps import LARGE
+from subspec.worker.steps import BULKY
 
 Step = dict[str, Any]
 SPARE_ENTRIES = 1 << 22
@@ -59,7 +59,7 @@ def _function_step(parameters: Mapping[str, bool], inputs: Mapping[str, Any]) ->
 def require_parameters(
     description: Description, inputs: Mapping[str, Any], settings: Mapping[str, Any]
 ) -> None:
-    if "y" not in inputs and sum(description.members.get("fit", {}).values()) > 1:
+    if "y" not in inputs and description.fit_needs_labels:
         raise UsageError("its fit requires labels, and this method has none. Try --method lda")
     parameters = dict(list(description.members.get("", {}).items())[1:])
     for name, required in parameters.items():
@@ -99,7 +99,7 @@ def _estimator_steps(
         yield {**fit, "call": "fit_transform", "output": "fit_scores"}
     else:
         yield {**fit, "call": "fit"}
-    if case.X.size > LARGE:  # An output as large as the data is left out.
+    if case.X.size > BULKY:  # An output as large as the data is left out.
         plan = Plan(plan.method, [name for name in plan.outputs if plan.method.outputs[name].shape != "nd"])
     steps = list(_output_steps(plan, "main"))
     yield from (step for step in steps if "read" in step)

@@ -68,5 +68,4 @@ def _recognised(description: Description) -> str:
         return "formulas"
     if description.kind == "function":
         return "lda" if description.members[""].get("y") else "pca"
-    fit = description.members.get("fit") or description.members.get("fit_transform", {})
-    return "lda" if sum(fit.values()) > 1 else "pca"
+    return "lda" if description.fit_needs_labels else "pca"

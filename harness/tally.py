@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 from subspec.examiner import Examiner
+from subspec.properties.case import Case
 from subspec.properties.method import Trial
 from subspec.report import ClauseResult, Finding, Status
 
@@ -31,23 +33,33 @@ class Tally:
         family = trial.case.family
         self.cases += 1
         self.families[family] += 1
+        if trial.failures:
+            self.failing.append(trial)
+        else:
+            self._count(trial)
+            if trial.fit.result.problems:
+                self.refused[family] += 1
+        if not self.judged_mathematics:
+            self.judged_mathematics = any(j.output in self._essential for j in trial.judgements)
+            self._obstacle = self._obstacle or self._obstacle_in(trial)
+
+    def settle(self, revised: Mapping[Case, Trial]) -> None:
+        """Failures are counted last: one that came only of a wrongly guessed convention is none."""
+        for trial in self.failing:
+            self._count(revised.get(trial.case, trial))
+
+    def _count(self, trial: Trial) -> None:
+        family = trial.case.family
         ratios = {judgement.clause: judgement.measure.ratio for judgement in trial.judgements}
         ratios |= {failure.clause: min(failure.measure.ratio, LARGEST) for failure in trial.failures}
-        if decided := not self._mathematics.isdisjoint(ratios):
+        if not self._mathematics.isdisjoint(ratios):
             ratios |= {c.clause or "": max(ratios.values()) for c in self._carriers if c.apply(trial.case)}
+            if trial.fit.resolved:
+                self.resolution = min(self.resolution, trial.fit.resolution)
         self.judged.update(ratios.keys())
         for clause, ratio in ratios.items():
             if ratio > self.margins[clause].get(family, -1):
                 self.margins[clause][family] = ratio
-        if trial.failures:
-            self.failing.append(trial)
-        elif trial.fit.result.problems:
-            self.refused[family] += 1
-        if decided and trial.fit.resolved:
-            self.resolution = min(self.resolution, trial.fit.resolution)
-        if not self.judged_mathematics:
-            self.judged_mathematics = any(j.output in self._essential for j in trial.judgements)
-            self._obstacle = self._obstacle or self._obstacle_in(trial)
 
     def _obstacle_in(self, trial: Trial) -> str:
         fit = trial.fit

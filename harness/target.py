@@ -35,6 +35,10 @@ class Description:
     construction: Mapping[str, Any] = field(default_factory=dict)
     """How the worker builds an estimator."""
 
+    @property
+    def fit_needs_labels(self) -> bool:
+        return sum((self.members.get("fit") or self.members.get("fit_transform", {})).values()) > 1
+
 
 @dataclass(frozen=True)
 class Plan:

@@ -138,6 +138,7 @@ def replay_command(run: Run, report: str = LAST_REPORT) -> str:
         words += ["--set", f"{name}={_typed(value)}"]
     for name in run.declared:
         words += ["--declare", f"{name}={setting(run.conventions[name])}"] * (run.conventions[name] != [])
+    words += ["--isolated"] * run.isolated
     return one_line(shlex.join(["subspec", "check", *words, *["--case", report] * (run.kind != "results")]))
 
 

@@ -24,7 +24,7 @@ def svd(A: Array) -> tuple[Array, Array, Array]:
     return U, sigma, Vt.T
 
 
-@implements("svd.from-eigen")
+@implements("svd.from-eigen", "cutoff.squared")
 def svd_from_eigen(A: Array) -> tuple[Array, Array, Array]:
     """The compact U, σ and V, less the triples that forming AᵀA loses in rounding."""
     squares, V = eigenpairs(A.T @ A)
@@ -40,7 +40,7 @@ def truncate(A: Array, k: int) -> Array:
     return U[:, :k] * sigma[:k] @ V[:, :k].T
 
 
-@implements("lda.whitening")
+@implements("lda.whitening", "cutoff.singular")
 def whitener(A: Array, name: str = "the matrix") -> Array:
     """L⁻ᵀ, where A = LLᵀ is positive definite."""
     # With a unit diagonal, what counts as singular does not depend on the columns' units.

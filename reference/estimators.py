@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from subspec.reference.centering import center, mean
+from subspec.reference.clauses import implements
 from subspec.reference.decompositions import EPSILON
 from subspec.reference.lda import gaussian_posterior, lda_fit, lda_transform
 from subspec.reference.pca import pca_eigen, pca_gram, pca_reconstruct, pca_svd, pca_transform
@@ -87,6 +88,7 @@ class PCA:
         scales = ranges if self.scaling == "range" else np.linalg.norm(seen.factor, axis=0) / np.sqrt(seen.n)
         return np.where(ranges > 0, scales, 1.0)
 
+    @implements("cutoff.whitening")
     def _whitening_units(self) -> Array:
         deviations = np.sqrt(self.explained_variance_)
         rounding = 8 * EPSILON * max(self._seen.n, len(self.mean_))

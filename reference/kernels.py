@@ -37,7 +37,7 @@ def center_kernel(K: Array) -> Array:
     return center(center(K).T).T
 
 
-@implements("method.kernel-pca")
+@implements("method.kernel-pca", "cutoff.kernel")
 def kernel_pca(K: Array, k: int) -> tuple[Array, Array]:
     """The top k eigenvalues κ of HKH, and unit eigenvectors. A κ that rounding hides, or below, is zero."""
     k = component_count(k, len(K) - 1, "n - 1")

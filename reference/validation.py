@@ -6,11 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subspec.reference.clauses import implements
+
 # Floats, or exact objects such as SymPy's wherever a formula is purely algebraic.
 Array: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[Any]
 
-# Sums of squares of up to 1e18 such numbers stay well inside float64's normal range.
 SQUARABLE = (1e-145, 1e145)
 
 
@@ -68,6 +69,7 @@ def component_count(k: object, limit: int, limit_name: str) -> int:
     return int(k)
 
 
+@implements("cutoff.range")
 def require_squarable(magnitudes: Array) -> None:
     low, high = SQUARABLE
     for magnitude in magnitudes[magnitudes != 0]:

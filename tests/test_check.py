@@ -14,6 +14,7 @@ from subspec import reference
 from subspec.properties.families import Recipe
 from subspec.properties.method import load_method
 from subspec.properties.pca.mistakes import TextbookPca
+from subspec.wording import replay_command
 
 
 def check(target, cases=80, **options):
@@ -215,3 +216,18 @@ def test_a_rare_exception_in_fit_does_not_hide_one_in_transform():
             raise AttributeError("gone")
 
     assert {"fit", "scores"} <= {finding.output for finding in check(Fragile, cases=200).findings}
+
+
+def test_the_margins_hold_no_failure_that_a_wrongly_guessed_divisor_made():
+    class Ascending(base.PCA):
+        def axes(self, X):
+            return [part[::-1] for part in super().axes(X)]
+
+    (run,) = check(Ascending).runs
+    margins = next(result.margins for result in run.clauses if result.id == "pca.variance-eigenvalue")
+    assert margins["gaussian"] > 32 > margins["one column"]
+
+
+def test_an_isolated_run_is_replayed_in_isolation():
+    isolated, usual = (subspec.check(base.PCA, cases=1, isolated=flag).runs[0] for flag in (True, False))
+    assert "--isolated" in replay_command(isolated) and "--isolated" not in replay_command(usual)

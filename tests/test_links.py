@@ -42,7 +42,8 @@ def test_mistakes_name_pitfalls():
 
 
 def test_every_formula_is_exported():
-    assert {link.name for link in LINKS if link.role == "implements"} <= set(reference.__all__)
+    formulas = [link for link in LINKS if link.role == "implements" and "cutoff." not in link.clause_id]
+    assert {link.name for link in formulas} <= set(reference.__all__)
 
 
 def test_links_are_decorator_arguments_and_pitfall_strings():

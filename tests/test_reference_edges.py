@@ -1,8 +1,12 @@
 """Properties that the reference has beyond the clauses: its defaults, and its way with null spaces."""
 
+import dataclasses
 import inspect
+import json
 
 import numpy as np
+import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -139,3 +143,62 @@ def test_eigenfaces_are_axes_in_the_shape_of_the_images(problem, height):
 def test_a_row_on_its_only_neighbour_gets_the_weight_one(problem):
     X, _ = problem
     assert_allclose(r.lle_weights(X, 1, 0.1, new=X), np.eye(len(X)))
+
+
+def test_options_and_sizes_are_compared_by_value():
+    X = np.random.default_rng(0).normal(size=(9, 300))
+    models = [
+        r.PCA(2, scaling="range"),
+        r.LaplacianEigenmaps(affinity="nearest_neighbors"),
+        r.LaplacianEigenmaps(affinity="rbf"),
+    ]
+    faint = X[:, :2] * [1, 1e-10]
+    for model, data in *((model, X) for model in models), (r.PCA(solver="svd", whiten=True), faint):
+        # Text that was read from a file is equal to the literal, but another object.
+        loaded = type(model)(**json.loads(json.dumps(dataclasses.asdict(model))))
+        assert_allclose(loaded.fit_transform(data), model.fit_transform(data))
+    assert_array_equal(r.selection_matrix(300, range(300)), np.eye(300))
+
+
+def test_estimators_are_told_apart_by_identity():
+    kinds = (
+        r.PCA,
+        r.LDA,
+        r.KernelPCA,
+        r.KernelLDA,
+        r.ClassicalMDS,
+        r.Isomap,
+        r.LLE,
+        r.LaplacianEigenmaps,
+        r.LPP,
+    )
+    for kind in kinds:
+        assert len({kind(), kind()}) == 2
+    assert r.ClassicalMDS(metric="manhattan").metric == "manhattan"
+
+
+def test_exact_input_gets_exact_answers():
+    X, y = np.array([[0, 0], [1, 2], [2, 1], [5, 3], [7, 6], [6, 7]]), np.array([0, 0, 0, 1, 1, 1])
+    exact = X * sympy.Rational(1, 3)
+    v, V = r.fisher_direction(exact, y), np.array([[sympy.Integer(1)], [sympy.Integer(2)]])
+    assert all(isinstance(entry, sympy.Expr) and not entry.has(sympy.Float) for entry in v)
+    assert_allclose(v.astype(float), r.fisher_direction(X / 3, y))
+    assert r.determinant_criterion(exact, y, V).is_Rational
+
+
+@quick
+@given(st.lists(st.integers(1, 99), min_size=7, max_size=30))
+def test_all_of_the_variance_takes_all_the_components(values):
+    assert r.components_for(sorted(values, reverse=True), 1.0) == len(values)
+    assert r.components_for([1] * 10, 1.0) == 10
+
+
+def test_no_eigenmap_is_constant_even_at_the_ends_of_the_spectrum():
+    rings = [np.roll(np.eye(n), 1, 0) + np.roll(np.eye(n), -1, 0) for n in (2, 4, 6, 8)]
+    for A in *rings, np.eye(3):
+        assert_allclose(r.laplacian_eigenmaps(A, len(A) - 1)[1].sum(axis=0), 0, atol=1e-12)
+
+
+def test_lda_after_pca_names_the_cause_where_nothing_can_be_kept():
+    with pytest.raises(ValueError, match="singular"):
+        r.lda_after_pca(np.eye(2), np.arange(2))

@@ -14,7 +14,7 @@ import numpy as np
 from . import decoy
 from .loading import Implementation
 
-LARGE = 1 << 20
+BULKY = 1 << 20
 """An argument with more entries is inspected after its own call, not kept to the end."""
 
 
@@ -98,7 +98,7 @@ class Run:
 
     def reply(self) -> dict[str, Any]:
         for step in self.script["steps"]:
-            self.inspect([entry for entry in self.passed if entry[3].size > LARGE])
+            self.inspect([entry for entry in self.passed if entry[3].size > BULKY])
             try:
                 self.take(step)
             except (Exception, SystemExit) as error:
