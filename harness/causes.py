@@ -113,11 +113,21 @@ class Causes:
         rest: list[Failure] = []
         owners: dict[tuple[str, str, str], Cause | None] = {}
         for trial, root in queue:
-            group = (trial.case.family, root, next(f.clause for f in trial.failures if f.output == root))
+            group = _group(trial, root)
             owner = owners.get(group)
             if not owner or owner.known or not self.experiments.has_traits(trial, owner.cures):
                 owner = owners[group] = self.owner(trial, root)
             (owner.failures if owner else rest).append((trial, root))
+        return rest
+
+    def unlike(self, failure: Failure, owner: Cause, cures: list[str], queue: list[Failure]) -> list[Failure]:
+        """A failure has shrunk to one of the owner's. Those of its group with the same traits go with it."""
+        rest, group = list[Failure](), _group(*failure)
+        for trial, root in queue:
+            alike = not owner.known and _group(trial, root) == group
+            (owner.failures if alike and self.experiments.has_traits(trial, cures) else rest).append(
+                (trial, root)
+            )
         return rest
 
     def not_reproduced_by(self, cause: Cause, queue: list[Failure]) -> list[Failure]:
@@ -174,6 +184,10 @@ class Causes:
     @staticmethod
     def _nested(old: Cause, new: Cause) -> bool:
         return any({*s.cures} <= {*new.cures} or {*new.cures} <= {*s.cures} for s in old.signatures)
+
+
+def _group(trial: Trial, root: str) -> tuple[str, str, str]:
+    return trial.case.family, root, next(f.clause for f in trial.failures if f.output == root)
 
 
 def _spreads(cause: Cause, output: str, trial: Trial, root: str) -> bool:

@@ -123,9 +123,8 @@ class Inquiry:
         if owner := self.causes.owner(witness, root):
             names = [change.name for change in cures]
             if not names or set(names) & set(owner.cures):
-                return self._merge(
-                    owner, Cause(witness, [Signature(root, names)] * bool(names)), queue[0], rest
-                )
+                owner.absorb(Cause(witness, [Signature(root, names)] * bool(names), failures=[queue[0]]))
+                return self.causes.unexplained(self.causes.unlike(queue[0], owner, names, rest))
             witness = self.experiments.shrunk(
                 plain, root, cures, lambda candidate: not self.causes.owner(candidate, root)
             )
@@ -148,11 +147,6 @@ class Inquiry:
         self.examiner.target.start_spare()
         again = self.examiner.trial(trial.case)
         return again is None or again.fit.result.fatal
-
-    def _merge(self, owner: Cause, alias: Cause, failure: Failure, rest: list[Failure]) -> list[Failure]:
-        owner.failures.append(failure)
-        owner.absorb(alias)
-        return self.causes.unexplained(rest)
 
     def _simplified(self, trial: Trial, root: str) -> Trial:
         """Without every trait that the failure can do without."""
