@@ -65,8 +65,9 @@ class Causes:
 
     def owner(self, trial: Trial, root: str, causes: Sequence[Cause] | None = None) -> Cause | None:
         """A cause explains a failure if each of its cures leaves no more than other causes explain."""
-        for cause in self.found if causes is None else causes:
-            others = [other for other in self.found if other is not cause]
+        causes = self.found if causes is None else causes
+        for cause in causes:
+            others = [other for other in causes if other is not cause]
             for signature in cause.signatures:
                 if self._outgrows(cause, signature, trial, root):
                     continue
@@ -78,9 +79,7 @@ class Causes:
                     return cause
             if raised(trial, root):
                 symptoms = [c.name for c in self.method.changes if c.symptom_of == cause.output]
-                if any(
-                    self._all_cure([name], trial, root, self.found, "model.completes") for name in symptoms
-                ):
+                if any(self._all_cure([name], trial, root, causes, "model.completes") for name in symptoms):
                     return cause
         return None
 
@@ -91,16 +90,14 @@ class Causes:
         return bool(seen) and not delimited and family not in seen and (family, root) in self.outbreaks
 
     def _all_cure(
-        self, cures: list[str], trial: Trial, root: str, others: list[Cause], clause: str = ""
+        self, cures: list[str], trial: Trial, root: str, others: Sequence[Cause], clause: str = ""
     ) -> bool:
         for name in cures:
             changed = self.experiments.after(self.experiments.changes[name], trial)
             if changed is None:
                 return False
             remains = any(f.output == root and clause in ("", f.clause) for f in changed.failures)
-            if remains and not any(
-                self.owner(changed, root, [other]) for other in others if self._new(other, name)
-            ):
+            if remains and not self.owner(changed, root, [c for c in others if self._new(c, name)]):
                 return False
         return True
 

@@ -67,12 +67,12 @@ class Experiments:
         return judged and not any(failure.output == output for failure in changed.failures)
 
     def cures_too(self, change: Change, witness: Trial, root: str) -> bool:
-        first = next(
-            output
-            for output in self.roots(witness)
-            if output in self.cones[root] or root in self.cones[output]
-        )
-        return self.cured(change, witness, first)
+        related = (o for o in self.roots(witness) if o in self.cones[root] or root in self.cones[o])
+        return self.cured(change, witness, next(related, None) or self.shown(witness, root))
+
+    def shown(self, witness: Trial, root: str) -> str:
+        """Where a witness shows the fault: at the root, or after shrinking perhaps only in a later output."""
+        return min((failure.output for failure in self.wrong(witness, root)), key=self.order.index)
 
     def has_traits(self, trial: Trial, cures: list[str]) -> bool:
         return all(self.changes[name].apply(trial.case) for name in cures)

@@ -117,16 +117,17 @@ class Inquiry:
         plain = self._simplified(trial, root)
         cures = [change for change in self.method.changes if self.experiments.cured(change, plain, root)]
         witness = self.experiments.shrunk(plain, root, cures)
-        if self.examiner.settled_by(trial, root) or self.examiner.settled_by(witness, root):
+        shown = self.experiments.shown
+        if self.examiner.settled_by(trial, root) or self.examiner.settled_by(witness, shown(witness, root)):
             self.revised = {trial.case: trial for trial in self._judged_again(queue)}
             return self._unexplained(self.revised.values())
-        if owner := self.causes.owner(witness, root):
+        if owner := self.causes.owner(witness, shown(witness, root)):
             names = [change.name for change in cures]
             if not names or set(names) & set(owner.cures):
                 owner.absorb(Cause(witness, [Signature(root, names)] * bool(names), failures=[queue[0]]))
                 return self.causes.unexplained(self.causes.unlike(queue[0], owner, names, rest))
             witness = self.experiments.shrunk(
-                plain, root, cures, lambda candidate: not self.causes.owner(candidate, root)
+                plain, root, cures, lambda candidate: not self.causes.owner(candidate, shown(candidate, root))
             )
         confirmed = self.experiments.confirmed(witness, root) or self.experiments.confirmed(plain, root)
         if not confirmed:

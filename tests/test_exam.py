@@ -64,3 +64,18 @@ def test_every_clause_fails_for_some_fault(method):
     )
     failed = {c.id for run in runs if run.method == method for c in run.clauses if c.status == "fail"}
     assert set(load_method(method).clauses) - failed == set()
+
+
+@pytest.mark.parametrize(
+    ("names", "seed"),
+    [
+        # Once shrunk, the offset fault shows only in a later output.
+        ("TransformCentresInput TallCancels", 2),
+        ("SkewBeyondRank TransformMovesMean FractionComparesEachShare", 0),
+        # Each fault's cure leaves the other, and can be applied again and again.
+        ("LastRatioIsInfinite OneComponentIsSqueezed ZeroBeyondRank ManyRowsUseSingleSums", 0),
+    ],
+)
+def test_several_faults_at_once_are_told_apart(names, seed):
+    combined = type("Combined", tuple(FAULTY[name] for name in names.split()), {})
+    assert len(subspec.check(combined, seed=seed, cases=100, isolated=True).findings) > 1
