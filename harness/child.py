@@ -15,6 +15,7 @@ from subspec.errors import UsageError
 
 STDERR_TAIL = 2000
 BUFFER = 1 << 18
+"""Holds a burst of requests, so that it takes one write."""
 ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 """More threads only slow small cases down."""
 _END = object()

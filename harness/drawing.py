@@ -13,10 +13,10 @@ from subspec import properties
 RECIPES = Path(properties.__file__).with_name("recipes.py")
 # Collecting garbage and tidying up at exit would take a fifth of its time.
 PROGRAM = """
-import gc, json, os, runpy, sys
+import gc, os, runpy, sys
 gc.disable()
-draw = runpy.run_path(sys.argv[1])["draw"]
-print(json.dumps(draw(*map(int, sys.argv[2:]))), flush=True)
+runpy.run_path(sys.argv.pop(1), run_name="__main__")
+sys.stdout.flush()
 os._exit(0)
 """
 BLOCK = 160

@@ -11,7 +11,7 @@ import numpy as np
 from subspec.errors import UsageError, unknown
 from subspec.properties.case import Case, Level, Problem, Result
 from subspec.properties.conventions import Convention, Conventions
-from subspec.properties.fit import Output
+from subspec.properties.fit import SINGLE, Output
 from subspec.properties.method import Feature, Method, Trial
 from subspec.script import require_parameters
 from subspec.subject import Subject
@@ -175,7 +175,7 @@ class Examiner:
     def _detect(self, results: Sequence[tuple[Case, Result]]) -> None:
         """Holds the combination that fits the probes best. What it leaves unexplained is a finding."""
         arrays = [array for _, result in results for array in result.outputs.values()]
-        if "precision" not in self.declared and any(array.dtype.char in "efF" for array in arrays):
+        if "precision" not in self.declared and any(array.dtype.char in SINGLE for array in arrays):
             self.conventions["precision"] = "float32"
         for group in self._groups():
             self._detect_among(group, results)

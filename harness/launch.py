@@ -13,8 +13,7 @@ from subspec.errors import UsageError
 
 # By its path, as the other interpreter may lack subspec. The working folder must not shadow what it imports.
 PROGRAM = """
-import gc, sys
-gc.disable()  # Until NumPy is loaded.
+import sys
 del sys.path[: sys.path[0] == ""]
 import importlib.util
 if not importlib.util.find_spec("numpy"):
@@ -22,8 +21,6 @@ if not importlib.util.find_spec("numpy"):
 specification = importlib.util.spec_from_file_location("subspec_worker", sys.argv.pop())
 worker = sys.modules["subspec_worker"] = importlib.util.module_from_spec(specification)
 specification.loader.exec_module(worker)
-gc.freeze()
-gc.enable()
 worker.main()
 """
 WORKER = str(Path(__file__).with_name("worker") / "__init__.py")

@@ -24,6 +24,8 @@ from subspec.target import Target
 DEFAULT_TIMEOUT = 30.0
 SEARCH_SHARE = 0.6
 """Of a budget, once something has failed. The rest is for shrinking."""
+SLOW_START = 0.1
+"""Seconds. A slower spare must start early, to be ready when the first witness has been shrunk."""
 
 
 @dataclass(frozen=True)
@@ -96,8 +98,8 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
         tally.add(trial)
         if tally.failing:
             examiner.deadline = search_end
-            if not known:
-                target.start_spare()  # It must load before a witness can be tried in it.
+            if target.start_up > SLOW_START and not known:
+                target.start_spare()
         options.progress(f"{subject.name}: {tally.cases} cases, {len(tally.failing)} failing")
     examiner.deadline = end
     proved: dict[str, str] = {}

@@ -52,6 +52,8 @@ class Target(ABC):
     window = 1
     """How many cases may be on their way at once."""
     timeouts = crashes = 0
+    start_up = 0.0
+    """Seconds until the first reply."""
     meanwhile: Callable[[], bool] = staticmethod(lambda: False)
     """Is called while a reply is awaited, for as long as it finds other work to do."""
 
@@ -92,7 +94,6 @@ class ChildTarget(Target):
         self._spare: Child | None = None
         self._slowest, self._largest = 0.0, 0
         self._began = time.monotonic()
-        self._start_up = 0.0
         self._spare = self.start()
 
     @abstractmethod
@@ -159,7 +160,7 @@ class ChildTarget(Target):
             result = self._receive(plan, case)
             backlog = len(pending) * (time.monotonic() - began)
             yield case, result
-            if backlog > max(SHORTEST_WAIT, self._start_up) and not wanted(pending[0]):
+            if backlog > max(SHORTEST_WAIT, self.start_up) and not wanted(pending[0]):
                 # These were sent while replies came quickly. A new start costs less than waiting for them.
                 self._stop()
             if not self._child:
@@ -189,11 +190,11 @@ class ChildTarget(Target):
             return Result(problems={"fit": Problem("timeout" if hung else "crash", message)})
         now = time.monotonic()
         self._slowest, self._largest = max(self._slowest, now - began), max(self._largest, case.X.size)
-        self._start_up = self._start_up or now - self._began
+        self.start_up = self.start_up or now - self._began
         return result
 
     def start_spare(self) -> None:
-        if not self._spare and self._start_up < LEAST_LOADING_TIME / 2:
+        if not self._spare and self.start_up < LEAST_LOADING_TIME / 2:
             self._spare = self.start()
 
     def forget(self) -> bool:

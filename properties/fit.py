@@ -106,7 +106,7 @@ class Fit(ABC):
 
     def _admit(self, output: Output, value: Array) -> None:
         name, axis = output.name, output.shape.find("k")
-        expected = tuple(map(self.sizes.get, output.shape))
+        expected = tuple([self.sizes[letter] for letter in output.shape])
         if value.shape != expected:
             if not self._has_fair_count(output, value.shape, expected):
                 self.misshapen[name] = f"has shape {value.shape}, not {expected}"

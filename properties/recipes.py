@@ -1,8 +1,11 @@
-"""Hypothesis draws the recipes.
+"""Hypothesis draws the recipes. Run as a program, with a seed and a count, this prints that many.
 
 A run draws in a process of its own. There no profile, harvested constant or enclosing test of the user's can
 change the draws, and they are made while the fixed cases are being judged.
 """
+
+import json
+import sys
 
 import hypothesis
 from hypothesis import strategies
@@ -33,3 +36,7 @@ def draw(seed: int, count: int) -> list[Numbers]:
 
     collect()
     return drawn[-count:]
+
+
+if __name__ == "__main__":
+    print(json.dumps(draw(*map(int, sys.argv[1:]))))
