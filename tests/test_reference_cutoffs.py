@@ -27,11 +27,11 @@ def test_a_matrix_is_singular_up_to_its_cut_off():
         A[0, 1] = A[1, 0] = 1 - value
         return A
 
-    for d in 16, 40:
+    for d, step in (2, 1), (40, NEAR):
         cut = 32 * d * EPSILON
-        assert np.isfinite(r.whitener(with_least_eigenvalue(cut * NEAR, d))).all()
+        assert np.isfinite(r.whitener(with_least_eigenvalue(cut * step + EPSILON, d))).all()
         with pytest.raises(ValueError, match="singular"):
-            r.whitener(with_least_eigenvalue(cut / NEAR, d))
+            r.whitener(with_least_eigenvalue(cut / step, d))
 
 
 def test_whitening_starts_at_its_cut_off():
@@ -44,11 +44,8 @@ def test_whitening_starts_at_its_cut_off():
 
 
 def test_a_kernel_eigenvalue_is_zero_up_to_its_cut_off():
-    # The constant, which centring removes exactly, puts the cut-off at 8 units in the last place.
-    signs = np.array([1, -1] * 4)
-    for steps, expected in (1, 0), (2, 16 * EPSILON):
-        K = 1 + steps * EPSILON * np.outer(signs, signs)
-        assert_allclose(r.kernel_pca(K, 1)[0], expected)
+    for gap, expected in (2 * EPSILON, 0), (3 * EPSILON, 3 * EPSILON):
+        assert_allclose(r.kernel_pca(np.array([[1, 1 - gap], [1 - gap, 1]]), 1)[0], expected)
 
 
 def test_the_squarable_range_includes_its_ends():
