@@ -10,6 +10,9 @@ from subspec.properties.method import Trial
 from subspec.properties.traits import large_axes
 from subspec.report import Known, Signature
 
+MOST_CURES = 8
+"""In a row. Some can be applied again and again, and two causes would pass a failure to and fro for ever."""
+
 Failure = tuple[Trial, str]
 """A trial with its earliest wrong output."""
 
@@ -63,23 +66,29 @@ class Causes:
                 cause.absorb(old)
                 break
 
-    def owner(self, trial: Trial, root: str, causes: Sequence[Cause] | None = None) -> Cause | None:
+    def owner(
+        self, trial: Trial, root: str, causes: Sequence[Cause] | None = None, depth: int = 0
+    ) -> Cause | None:
         """A cause explains a failure if each of its cures leaves no more than other causes explain."""
-        causes = self.found if causes is None else causes
-        for cause in causes:
-            others = [other for other in causes if other is not cause]
+        if depth > MOST_CURES:
+            return None
+        for cause in self.found if causes is None else causes:
+            others = [other for other in self.found if other is not cause]
             for signature in cause.signatures:
                 if self._outgrows(cause, signature, trial, root):
                     continue
                 if not signature.cures and not _spreads(cause, signature.output, trial, root):
                     continue
                 if root in self.experiments.cones[signature.output] and self._all_cure(
-                    signature.cures, trial, root, others
+                    signature.cures, trial, root, others, depth
                 ):
                     return cause
             if raised(trial, root):
                 symptoms = [c.name for c in self.method.changes if c.symptom_of == cause.output]
-                if any(self._all_cure([name], trial, root, causes, "model.completes") for name in symptoms):
+                if any(
+                    self._all_cure([name], trial, root, self.found, depth, "model.completes")
+                    for name in symptoms
+                ):
                     return cause
         return None
 
@@ -90,14 +99,16 @@ class Causes:
         return bool(seen) and not delimited and family not in seen and (family, root) in self.outbreaks
 
     def _all_cure(
-        self, cures: list[str], trial: Trial, root: str, others: Sequence[Cause], clause: str = ""
+        self, cures: list[str], trial: Trial, root: str, others: list[Cause], depth: int, clause: str = ""
     ) -> bool:
         for name in cures:
             changed = self.experiments.after(self.experiments.changes[name], trial)
             if changed is None:
                 return False
             remains = any(f.output == root and clause in ("", f.clause) for f in changed.failures)
-            if remains and not self.owner(changed, root, [c for c in others if self._new(c, name)]):
+            if remains and not self.owner(
+                changed, root, [c for c in others if self._new(c, name)], depth + 1
+            ):
                 return False
         return True
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from exam import FAULTY
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -192,3 +193,10 @@ def test_a_rare_known_failure_does_not_excuse_a_common_new_one(project, spoilt):
     assert all(subspec.check(Signed, seed=seed, **options) for seed in (1, 2))
     Signed.kinds = {"f": "f", "i": "iu"}[spoilt]
     assert not subspec.check(Signed, **options)
+
+
+def test_a_cure_may_be_needed_again_after_that_of_another_known_failure(project):
+    # Centring data with a large offset leaves a little of the mean, so the first fault takes two cures.
+    both = type("Both", (FAULTY["InverseForgetsMean"], FAULTY["LastChunkIsDropped"]), {})
+    report = subspec.check(both, name="both", cases=620, update_baseline=True)
+    assert report.passed and len(report.findings) == 2
