@@ -92,6 +92,17 @@ class Causes:
                     return cause
         return None
 
+    def families(self, cause: Cause) -> list[str]:
+        """Where it shows. That takes in outbreaks in its output that were put down to a fault in another."""
+        shared = [
+            trial.case.family
+            for other in self.found
+            for trial, root in other.failures
+            if other.output != root == cause.output and (trial.case.family, root) in self.outbreaks
+        ]
+        own = [trial.case.family for trial, _ in cause.failures]
+        return list(dict.fromkeys(own + [family for family in shared if family != "probe"]))
+
     def _outgrows(self, cause: Cause, signature: Signature, trial: Trial, root: str) -> bool:
         """A known failure that no trait delimits must not excuse a whole family that it used to spare."""
         family, seen = trial.case.family, cause.known.families if cause.known else []

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from subspec.casefile import saved
-from subspec.causes import Cause
+from subspec.causes import Cause, Causes
 from subspec.examiner import Examiner
-from subspec.experiments import Experiments
 from subspec.properties.case import Result
 from subspec.properties.fit import Fit
 from subspec.properties.measure import THRESHOLD, Array
@@ -19,7 +18,8 @@ from subspec.report import Finding
 LARGEST_OUTPUT = 2000
 
 
-def finding_for(experiments: Experiments, cause: Cause) -> Finding:
+def finding_for(causes: Causes, cause: Cause) -> Finding:
+    experiments, families = causes.experiments, causes.families(cause)
     examiner, fit, clauses = experiments.examiner, cause.witness.fit, experiments.method.clauses
     wrong = experiments.wrong(cause.witness, cause.output)
     first = min(wrong, key=lambda failure: experiments.order.index(failure.output))
@@ -27,7 +27,6 @@ def finding_for(experiments: Experiments, cause: Cause) -> Finding:
     broken = {failure.clause for trial, root in cause.failures for failure in experiments.wrong(trial, root)}
     robust_only = {check.clause for check in experiments.method.checks if check.level == "robust"}
     ratio = max(failure.measure.ratio for failure in wrong if failure.output == first.output)
-    families = list(dict.fromkeys(trial.case.family for trial, _ in cause.failures))
     with np.errstate(all="ignore"):
         text, on_probes = cause.diagnosis.text, "probe" in families
         regression = Regression() if cause.known else regression_for(examiner, fit, first, text, on_probes)

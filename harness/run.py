@@ -108,9 +108,7 @@ def judge(subject: Subject, target: Target, method: Method, options: Options, en
 
         proved = prove_functions(examiner, tally, options.timeout)
     options.progress(f"{subject.name}: shrinking")
-    findings = [
-        finding_for(inquiry.experiments, cause) for cause in inquiry.sort(tally.failing, tally.families)
-    ]
+    findings = [finding_for(inquiry.causes, cause) for cause in inquiry.sort(tally.failing, tally.families)]
     findings.sort(key=lambda finding: (finding.known, finding.level))
     tally.settle(inquiry.revised)
     run = summary(examiner, tally, findings, fixed)

@@ -195,8 +195,17 @@ def test_a_rare_known_failure_does_not_excuse_a_common_new_one(project, spoilt):
     assert not subspec.check(Signed, **options)
 
 
-def test_a_cure_may_be_needed_again_after_that_of_another_known_failure(project):
-    # Centring data with a large offset leaves a little of the mean, so the first fault takes two cures.
-    both = type("Both", (FAULTY["InverseForgetsMean"], FAULTY["LastChunkIsDropped"]), {})
-    report = subspec.check(both, name="both", cases=620, update_baseline=True)
-    assert report.passed and len(report.findings) == 2
+@pytest.mark.parametrize(
+    ("names", "cures"),
+    [
+        # Centring data with a large offset leaves a little of the mean, so that cure is needed twice.
+        (["InverseForgetsMean", "LastChunkIsDropped"], [["many-rows"], ["mean"]]),
+        # In some families, either fault can explain the wrong scores.
+        (["DiscriminantsAreOrthogonalised", "DiscriminantTransformRecentres"], [[], ["many-classes"]]),
+    ],
+)
+def test_two_entangled_faults_get_one_entry_each(tmp_path, names, cures):
+    both = type("Both", tuple(FAULTY[name] for name in names), {})
+    report = subspec.check(both, name="both", baseline=tmp_path / BASELINE, update_baseline=True)
+    assert report.passed
+    assert sorted(signature.cures for finding in report.findings for signature in finding.signatures) == cures
