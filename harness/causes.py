@@ -1,6 +1,6 @@
 """A cause is the earliest wrong output, with the changes to a case that cure it. This tells causes apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from subspec.diagnosis import Diagnosis, diagnose
@@ -43,6 +43,13 @@ class Cause:
     def absorb(self, twin: "Cause") -> None:
         self.signatures = [*self.signatures, *twin.signatures]
         self.failures += twin.failures
+
+    def take(self, queue: list[Failure], belongs: Callable[[Trial, str], bool]) -> list[Failure]:
+        """Gives back the failures that do not belong to it."""
+        rest: list[Failure] = []
+        for failure in queue:
+            (self.failures if belongs(*failure) else rest).append(failure)
+        return rest
 
 
 class Causes:
@@ -141,20 +148,12 @@ class Causes:
 
     def unlike(self, failure: Failure, owner: Cause, cures: list[str], queue: list[Failure]) -> list[Failure]:
         """A failure has shrunk to one of the owner's. Those of its group with the same traits go with it."""
-        rest, group = list[Failure](), _group(*failure)
-        for trial, root in queue:
-            alike = not owner.known and _group(trial, root) == group
-            (owner.failures if alike and self.experiments.has_traits(trial, cures) else rest).append(
-                (trial, root)
-            )
-        return rest
+        group = _group(*failure)
 
-    def not_reproduced_by(self, cause: Cause, queue: list[Failure]) -> list[Failure]:
-        """The others join the cause: its wrong formula gives their very numbers."""
-        match, rest = cause.diagnosis.match, list[Failure]()
-        for trial, root in queue:
-            (cause.failures if match and match.reproduces(trial, root) else rest).append((trial, root))
-        return rest
+        def alike(trial: Trial, root: str) -> bool:
+            return _group(trial, root) == group and self.experiments.has_traits(trial, cures)
+
+        return queue if owner.known else owner.take(queue, alike)
 
     def _same(self, old: Cause, new: Cause) -> bool:
         """Whether two causes are one fault in two guises. A known failure excuses less readily."""

@@ -22,7 +22,8 @@ def finding_for(causes: Causes, cause: Cause) -> Finding:
     experiments, families = causes.experiments, causes.families(cause)
     examiner, fit, clauses = experiments.examiner, cause.witness.fit, experiments.method.clauses
     wrong = experiments.wrong(cause.witness, cause.output)
-    first = min(wrong, key=lambda failure: experiments.order.index(failure.output))
+    shown = experiments.shown(cause.witness, cause.output)
+    first = next(failure for failure in wrong if failure.output == shown)
     carried = [clause for name in cause.cures if (clause := experiments.changes[name].clause)]
     broken = {failure.clause for trial, root in cause.failures for failure in experiments.wrong(trial, root)}
     robust_only = {check.clause for check in experiments.method.checks if check.level == "robust"}

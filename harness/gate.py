@@ -60,7 +60,6 @@ class Gate:
         self.project = Project(self.folder) if isolated else find_project(start or self.folder)
         self._named = self.folder / known if known else self.project.baseline
         self.baseline = self._named or self.project.root / BASELINE
-        self._ignored = isolated and not known
         self.added: list[Record] = []
         self.removed: list[Record] = []
 
@@ -110,7 +109,7 @@ class Gate:
         return subject
 
     def records(self, updating: bool = False) -> list[Record]:
-        if self._ignored and not updating:
+        if self.isolated and not self._named and not updating:
             return []
         if os.path.exists(self.baseline):
             return baseline.read(self.baseline)

@@ -56,10 +56,10 @@ class Inquiry:
 
     def _settled(self, failing: Sequence[Trial]) -> list[Trial]:
         """Where a gross fault spares a case, all that is wrong there may be a guessed convention."""
-        roots = self.experiments.roots
-        spared = [trial for trial in failing if roots(trial) != roots(failing[0])]
-        if spared and self.examiner.settled_by(spared[0], roots(spared[0])[0]):
-            self.revised = {trial.case: self.examiner.judge(trial.case, trial.fit.result) for trial in spared}
+        roots = [self.experiments.roots(trial) for trial in failing]
+        spared = [(trial, own[0]) for trial, own in zip(failing, roots, strict=True) if own != roots[0]]
+        if spared and self.examiner.settled_by(*spared[0]):
+            self.revised = {trial.case: trial for trial in self._judged_again(spared)}
         return [self.revised.get(trial.case, trial) for trial in failing]
 
     def _assign(self, failing: Iterable[Trial]) -> None:
@@ -138,7 +138,8 @@ class Inquiry:
         rest = self.causes.unexplained(rest)
         further = [plain, *(other for other, output in cause.failures if output == root)]
         cause.diagnosis = diagnose(self.examiner, confirmed, root, names, further)
-        rest = self.causes.not_reproduced_by(cause, rest)
+        if match := cause.diagnosis.match:
+            rest = cause.take(rest, match.reproduces)
         self.causes.merge_latest()
         return rest
 
