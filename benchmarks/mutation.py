@@ -29,6 +29,8 @@ from subspec.properties.core.method import load_method, method_names
 from subspec.properties.theorems.properties import theorems
 from subspec.properties.theorems.search import search
 
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "reference"))
+
 FOLDER = Path(reference.__file__).parent
 MOST_SECONDS, MOST_BYTES = 60, 4 << 30
 CASES = 99
@@ -93,7 +95,7 @@ HELD = {}
 OF_THE_DOMAIN = [
     test
     for topic in ("domains", "edges", "cutoffs")
-    for name, test in vars(importlib.import_module(f"reference.test_reference_{topic}")).items()
+    for name, test in vars(importlib.import_module(f"test_reference_{topic}")).items()
     if name.startswith("test_")
 ]
 OF_THE_CLAUSES = [

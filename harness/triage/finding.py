@@ -91,7 +91,12 @@ def worst_of(experiments: Experiments, cause: Cause, counts: Counts) -> Worst | 
     """The failure with the largest relative error. None if no failure is a wrong number."""
     errors = [(experiments.error(trial, root) or 0, trial, root) for trial, root in cause.failures]
     errors.sort(key=lambda each: -each[0])
-    own = (each for each in errors if _is_own_output(cause, *each[1:]) and _is_own_error(experiments, *each))
+    own = (
+        (error, trial, output)
+        for error, trial, output in errors
+        if trial.case.family == "given"
+        or (_is_own_output(cause, trial, output) and _is_own_error(experiments, error, trial, output))
+    )
     error, trial, output = next(own, errors[0])
     if not error:
         return None
@@ -103,7 +108,7 @@ def worst_of(experiments: Experiments, cause: Cause, counts: Counts) -> Worst | 
 
 def _is_own_output(cause: Cause, trial: Trial, output: str) -> bool:
     """Whether the cause was seen to spoil this output. A later one may be wrong through another fault."""
-    if trial.case.family == "given" or any(signature.output == output for signature in cause.signatures):
+    if any(signature.output == output for signature in cause.signatures):
         return True
     return cause.diagnosis.explains is not None and cause.diagnosis.explains(trial, output)
 
@@ -113,9 +118,7 @@ def _is_own_error(experiments: Experiments, error: float, trial: Trial, output: 
     earlier = (
         name for name in experiments.order if name != output and output in experiments.dependents[name]
     )
-    return trial.case.family == "given" or all(
-        error > 10 * (experiments.error(trial, name) or 0) for name in earlier
-    )
+    return all(error > 10 * (experiments.error(trial, name) or 0) for name in earlier)
 
 
 def onset_of(experiments: Experiments, cause: Cause) -> str:

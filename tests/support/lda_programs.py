@@ -203,3 +203,23 @@ class LdaWeighsClassesFromOne:
 
     def transform(self, X, y):
         return X @ self.W
+
+
+class _Projects:
+    def __init__(self, k):
+        self.k = k
+
+    def train(self, X, y):
+        self.W = discriminants(X, y, np.unique(y))[:, : self.k]
+
+
+@listed(FAULTY, "scores")
+class SquashesScoresInsideADict(_Projects):
+    def transform(self, X):
+        return {"rows": np.tanh(X @ self.W / 100), "basis": self.W}
+
+
+@listed(DOUBTFUL, "gives no labels")
+class PredictsDistances(_Projects):
+    def predict(self, X):
+        return np.linalg.norm(X @ self.W, axis=1) + 2

@@ -314,3 +314,28 @@ class TakesKInTransform:
 
     def transform(self, X, k):
         return (X - self._centre) @ self.components_[:k].T
+
+
+@listed(RIGHT, "mean components scores new_scores reconstruction round_trip")
+class InvertsAllComponents:
+    def fit(self, X):
+        self.centre, self.axes = X.mean(axis=0), eigen(X)[1]
+
+    def transform(self, X):
+        return (X - self.centre) @ self.axes
+
+    def inverse(self, scores):
+        return scores @ self.axes.T + self.centre
+
+
+@listed(FAULTY, "reconstruction")
+class InvertsAllComponentsUntransposed(InvertsAllComponents):
+    def inverse(self, scores):
+        return scores @ self.axes + self.centre
+
+
+@listed(FAULTY, "explained_variance_ratio")
+class SharesMissTheirSum(_Fitted):
+    def fit(self, X):
+        super().fit(X)
+        self.explained_var = eigen(X)[0] / eigen(X)[0][:-1].sum()

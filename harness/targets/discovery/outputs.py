@@ -16,6 +16,7 @@ from subspec.targets.discovery.surveying import Find, alike, cosines
 
 DIRECTIONS, SCORES = ("components", "scalings"), ("scores", "new_scores")
 STANDARD_METHODS = ("transform", "inverse_transform", "predict", "predict_proba")
+NEW = r"\bnew\b"
 MOST_FIXED = 3
 """Code without a k that gives no more components than this is taken to give always that many."""
 
@@ -128,6 +129,7 @@ class Choice:
     stated: Mapping[str, str]
     parts: dict[str, str] = field(default_factory=dict)
     unjudged: list[str] = field(default_factory=list)
+    _left: list[Find] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
     chosen: dict[str, Candidate] = field(default_factory=dict)
 
@@ -148,6 +150,11 @@ class Choice:
         self._settle_count()
         for output, each in self.chosen.items():
             self.parts |= dict(self._sources(output, each))
+        self.unjudged += map(self._described, self._left)
+
+    def _described(self, find: Find) -> str:
+        originals = (output for output, each in self.chosen.items() if find.repeats(each.find))
+        return bare(find.source) + next((f" (a copy of {output})" for output in originals), "")
 
     def _preference(self, each: Candidate) -> tuple[bool, ...]:
         find = each.find
@@ -181,7 +188,9 @@ class Choice:
                 self._leave(find)
                 return
             output = "fit_scores"
-        if output not in self.method.outputs or output in self.stated:
+        if not output and each.role.claimed in self.method.outputs.keys() - self.stated.keys():
+            self._leave(find, f"is named like {each.role.claimed}, but gives no labels")
+        elif output not in self.method.outputs or output in self.stated:
             self._leave(find, "is not understood" if find.call == "fit" else "")
         elif output in self.chosen:
             is_doubtful = (find.call == "fit" or find.claim) and not each.agrees_with(self.chosen[output])
@@ -206,7 +215,7 @@ class Choice:
     def _leave(self, find: Find, doubt: str = "") -> None:
         source = bare(find.source)
         if find.value.ndim or find.call == "fit":
-            self.unjudged.append(source)
+            self._left.append(find)
         if doubt:
             self.questions.append(
                 f"{source} {doubt}. Name its output with --read, or add {option('ignore', source)}"
@@ -254,7 +263,18 @@ class Choice:
         elif len(fewest.vectors) <= MOST_FIXED:
             self.parts["count"] = str(len(fewest.vectors))
         elif "round_trip" in self.chosen:
-            self._leave(self.chosen.pop("round_trip").find)
+            self._place_whole_inverse(self.chosen.pop("round_trip"), fewest)
+
+    def _place_whole_inverse(self, each: Candidate, counted: Candidate) -> None:
+        """An inverse that takes the scores on all components gets zeros for those past k."""
+        find = each.find
+        if find.promise != "inverse" or "m" not in find.axes or find.follows_columns(find.axes.index("d")):
+            self._leave(find)
+            return
+        shape = self.method.outputs[counted.output].shape
+        count = f"{counted.source(shape, cut=False)}.shape[{shape.index('k')}]"
+        padded = f"np.pad(Z, [(0, 0), (0, {re.sub(NEW, 'X', count)} - k)])"
+        self.parts["reconstruction"] = re.sub(NEW, lambda _: padded, each.source("md", cut=False))
 
     def _source(self, output: str, each: Candidate) -> str:
         shape = self.method.outputs[output].shape
@@ -277,7 +297,7 @@ class Choice:
         """A call that was tried on new rows or on Z also gives its output for the training rows."""
         source = self._source(output, each)
         if output == "round_trip":
-            source = re.sub(r"\bnew\b", "X", source)
+            source = re.sub(NEW, "X", source)
         yield output, source
         if output == "new_scores" and "scores" not in self.stated and each.find.call != "fit":
-            yield "scores", re.sub(r"\bnew\b", "X", source)
+            yield "scores", re.sub(NEW, "X", source)

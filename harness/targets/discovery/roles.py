@@ -124,11 +124,20 @@ def _role_on_new_rows(find: Find) -> Role:
         return Role("predictions")
     if other == "c" and use == "probabilities":
         return Role("probabilities", rows)
+    if not other and find.name == "predict" and not (_is_affine(find, rows) or _may_be_chances(find.value)):
+        return Role(claimed="predictions")
     if other == "d" and (use == "inverse" or find.follows_columns(1 - rows)):
         return Role("round_trip", rows) if find.data.class_count == 1 else Role()
     has_components = other in ("k", "r") or (not other and find.call == "fit")
-    is_projection = use == "scores" or (not use and has_components and _is_affine(find, rows))
+    is_promised = find.promise == "scores" and other == "k"
+    is_projection = use == "scores" or (
+        not use and has_components and (is_promised or _is_affine(find, rows))
+    )
     return Role("new_scores", rows) if is_projection and len(axes) <= 2 else Role()
+
+
+def _may_be_chances(value: Array) -> bool:
+    return bool(((value >= 0) & (value <= 1)).all())
 
 
 def _is_affine(find: Find, rows: int) -> bool:
@@ -223,6 +232,9 @@ def _spectrum_by_response(find: Find, whole: Array) -> str:
                 return f"cumulative_{kind}"
         if find.claim in ("ratio", "cumulative"):
             return SPECTRA_BY_CLAIM[find.claim][bool(whole.max() > 5)]
+        # Shares that miss their sum are still shares. Eigenvalues without a unit add up to far more.
+        if not find.claim and "expl" in find.name.lower() and abs(whole.sum() - 1) < 0.5:
+            return "explained_variance_ratio"
     is_offered = find.claim == "variances" or find.call == "fit" or "eig" in find.name.lower()
     if supervised:
         return "eigenvalues" if find.degree == 0 and is_offered else ""

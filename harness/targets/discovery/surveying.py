@@ -1,6 +1,7 @@
 """Asks the worker to make calls, and keeps what each array was under each variation of the data."""
 
 import math
+import re
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -44,6 +45,11 @@ def alike(first: Array | None, second: Array | None, tolerance: float = 1e-4) ->
     return bool(np.linalg.norm(first - second) <= tolerance * np.linalg.norm(second))
 
 
+def _share_a_corner(first: Array, second: Array) -> bool:
+    corner = tuple(map(slice, map(min, first.shape, second.shape)))
+    return first.ndim == second.ndim and np.array_equal(first[corner], second[corner], equal_nan=True)
+
+
 def cosines(first: Array, second: Array) -> Array:
     """The size of the cosine between each row of the first and each of the second."""
     a, b = (rows / np.linalg.norm(rows, axis=1, keepdims=True) for rows in (first, second))
@@ -71,6 +77,12 @@ class Find:
     @cached_property
     def claim(self) -> str:
         return names.array_named(self.name)
+
+    @cached_property
+    def promise(self) -> str:
+        """The use that is named by the method that returned it, alone or among other values."""
+        method = re.search(r"\.(\w+)\(", self.call)
+        return names.use_named(method[1]) if method else ""
 
     @cached_property
     def axes(self) -> str:
@@ -105,6 +117,14 @@ class Find:
     def counts_k(self) -> bool:
         """Whether an axis is just k long."""
         return ("k", self.data.k) in zip(self.axes, self.value.shape, strict=True)
+
+    def repeats(self, other: "Find") -> bool:
+        """Whether it has the other's very numbers on every sample, as far as the shorter of the two goes."""
+        pairs = [(self.value, other.value), *((v, other.views.get(name)) for name, v in self.views.items())]
+        return all(
+            theirs is not None and (_share_a_corner(mine, theirs) or _share_a_corner(mine.T, theirs))
+            for mine, theirs in pairs
+        )
 
     def share_of_shift(self, variation: str) -> float:
         """How much of the variation's shift it follows."""

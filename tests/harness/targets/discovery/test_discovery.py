@@ -161,3 +161,13 @@ def test_what_is_ignored_adds_up(project):
     options = re.findall(r"--read\s+('[^']*')", project.run("check mine.py:pca --cases 9").out)
     assert len(options) == 2
     assert project.run(f"check mine.py:pca --cases 9 --read {' --read '.join(options)}").status == 0
+
+
+def test_an_array_that_is_not_judged_is_called_a_copy_only_if_it_is_one():
+    class Keeps(programs.InvertsAllComponents):
+        def fit(self, X):
+            super().fit(X)
+            self.backup, self.stretched = self.axes.copy(), 2 * self.axes
+
+    (run,) = subspec.check(Keeps, **SHORT).runs
+    assert sorted(run.not_judged) == ["model.backup (a copy of components)", "model.stretched"]
