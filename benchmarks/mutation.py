@@ -7,6 +7,7 @@ Each mutant lives in a forked process, so no file changes and nothing slow is im
 
 import ast
 import importlib
+import itertools
 import multiprocessing
 import os
 import resource
@@ -93,10 +94,11 @@ def conforms(method, **settings):
 HELD = {}
 """The conventions and features of the unmutated reference."""
 OF_THE_DOMAIN = [
-    test
-    for topic in ("domains", "edges", "cutoffs")
+    partial(test, *arguments)
+    for topic in ("integers", "domains", "edges", "cutoffs")
     for name, test in vars(importlib.import_module(f"test_reference_{topic}")).items()
     if name.startswith("test_")
+    for arguments in itertools.product(*(mark.args[1] for mark in getattr(test, "pytestmark", ())))
 ]
 OF_THE_CLAUSES = [
     *(partial(search, check) for check in dict.fromkeys(c for own in theorems().values() for c in own)),

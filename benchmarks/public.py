@@ -3,8 +3,8 @@
 python benchmarks/public.py FOLDER
 
 FOLDER holds the files, and a manifest.json with "file", "name" and "truth" for each. The truth is "right",
-"faulty", or "variant" for one that is right under a convention which must be declared.
-Read the files before you run them.
+"faulty", or "variant" for one that is right under a convention which must be declared. "lines" may list the
+faulty lines. Read the files before you run them.
 """
 
 import argparse
@@ -31,7 +31,7 @@ def spoilt(value):
         return {{key: spoilt(item) for key, item in value.items()}}
     array = np.asarray(value)
     if array.dtype.kind not in "fc":
-        return np.roll(array, 1)
+        return np.roll(array, 1) if array.ndim else value + 1
     return array + 0.02 * np.abs(array).max() * np.cos(np.arange(array.size)).reshape(array.shape)
 
 
@@ -95,7 +95,8 @@ def judged(entry, folder, torch):
                 CORRUPTING.format(file=file, name=entry["name"], member=member, place=place)
             )
             corrupted.append((member or place, outcome("corrupted.py:target", python)[0]))
-    return verdict, run and (list(run.outputs), run.not_judged), why, corrupted
+    lines = {place.line for finding in (run.findings if run else ()) for place in finding.where}
+    return verdict, run and (list(run.outputs), run.not_judged), why, corrupted, lines
 
 
 def main():
@@ -104,12 +105,14 @@ def main():
     parser.add_argument("--torch", help="an interpreter that has PyTorch")
     options = parser.parse_args()
     entries = json.loads((options.folder / "manifest.json").read_text("utf-8"))
-    verdicts, corruptions = Counter(), Counter()
+    verdicts, corruptions, located = Counter(), Counter(), Counter()
     with ProcessPoolExecutor() as pool:
         results = pool.map(partial(judged, folder=options.folder.resolve(), torch=options.torch), entries)
-        for entry, (verdict, outputs, why, corrupted) in zip(entries, results, strict=True):
+        for entry, (verdict, outputs, why, corrupted, lines) in zip(entries, results, strict=True):
             verdicts[entry["truth"], verdict] += 1
             corruptions.update(verdict for _, verdict in corrupted)
+            if verdict == "fails" and entry.get("lines"):
+                located[not lines.isdisjoint(entry["lines"])] += 1
             unseen = [where for where, verdict in corrupted if verdict == "passes"]
             print(
                 entry["file"],
@@ -122,6 +125,7 @@ def main():
             )
     for (truth, verdict), count in sorted(verdicts.items()):
         print(f"{truth}, {verdict}: {count}")
+    print(f"A faulty line is named in {located[True]} of {located.total()}")
     print(f"Corrupted: {dict(corruptions)}")
 
 

@@ -223,3 +223,15 @@ class SquashesScoresInsideADict(_Projects):
 class PredictsDistances(_Projects):
     def predict(self, X):
         return np.linalg.norm(X @ self.W, axis=1) + 2
+
+
+@listed(RIGHT, "scalings")
+def lda_that_takes_its_labels_for_a_mask(X, y):
+    ones, others = X[y], X[~y]
+    within = scatters(np.r_[ones, others], np.arange(len(ones) + len(others)) < len(ones), [False, True])[0]
+    return np.linalg.solve(within, ones.mean(axis=0) - others.mean(axis=0))
+
+
+@listed(RIGHT, "scalings")
+def lda_with_a_default_number_of_classes(X, y, k, n_classes=2):
+    return discriminants(X, y, range(n_classes))[:, :k]

@@ -256,33 +256,6 @@ def hands_its_labels_back(table, k):
     return np.c_[(data - data.mean(axis=0)) @ eigen(data)[1][:, :k], table[:, -1]]
 
 
-class _Fitted:
-    def __init__(self, how_many):
-        self.k = how_many
-
-    def fit(self, X):
-        self.centre, self.axes = X.mean(axis=0), eigen(X)[1][:, : self.k]
-
-
-@listed(FAULTY, "explained_variance_ratio")
-class HasASlipInAProperty(_Fitted):
-    @property
-    def explained_variance_ratio(self):
-        return self.vaules / self.vaules.sum()
-
-
-@listed(DOUBTFUL, "ignore=model.project")
-class HasASlipInItsProjection(_Fitted):
-    def project(self, X):
-        return (X - self.center) @ self.axes
-
-
-@listed(DOUBTFUL, "model.reconstruct(Z) raises ValueError")
-class ReconstructsWithoutTheTranspose(_Fitted):
-    def reconstruct(self, Z):
-        return Z @ self.axes + self.centre
-
-
 @listed(RIGHT, "components")
 def has_a_share_for_its_default_k(X, n_components=0.9):
     values, vectors = eigen(X)
@@ -305,37 +278,3 @@ def takes_a_factor_of_compression(X, factor):
 @listed(RIGHT, "scores")
 def reduces_and_ignores_its_labels(X, y, k):
     return (X - X.mean(axis=0)) @ eigen(X)[1][:, :k]
-
-
-@listed(RIGHT, "components scores new_scores")
-class TakesKInTransform:
-    def fit(self, X):
-        self._centre, self.components_ = X.mean(axis=0), eigen(X)[1].T
-
-    def transform(self, X, k):
-        return (X - self._centre) @ self.components_[:k].T
-
-
-@listed(RIGHT, "mean components scores new_scores reconstruction round_trip")
-class InvertsAllComponents:
-    def fit(self, X):
-        self.centre, self.axes = X.mean(axis=0), eigen(X)[1]
-
-    def transform(self, X):
-        return (X - self.centre) @ self.axes
-
-    def inverse(self, scores):
-        return scores @ self.axes.T + self.centre
-
-
-@listed(FAULTY, "reconstruction")
-class InvertsAllComponentsUntransposed(InvertsAllComponents):
-    def inverse(self, scores):
-        return scores @ self.axes + self.centre
-
-
-@listed(FAULTY, "explained_variance_ratio")
-class SharesMissTheirSum(_Fitted):
-    def fit(self, X):
-        super().fit(X)
-        self.explained_var = eigen(X)[0] / eigen(X)[0][:-1].sum()

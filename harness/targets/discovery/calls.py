@@ -17,7 +17,7 @@ class Parameter(NamedTuple):
 
     @property
     def may_count(self) -> bool:
-        return self.default in ("int", "NoneType")
+        return self.default in OVERRIDDEN_DEFAULTS["k"]
 
 
 class Signature(NamedTuple):
@@ -48,6 +48,8 @@ SIZES = {
     "samples": "len(X)",
     "no labels": "np.zeros(len(X))",
 }
+OVERRIDDEN_DEFAULTS = {"k": ("int", "NoneType"), "classes": ("int",), "X": ("NoneType",), "y": ("NoneType",)}
+"""For each role, the types of default that do not stop it from being given."""
 MOST_UNKNOWN = 3
 
 Roles = Mapping[str, str]
@@ -143,9 +145,7 @@ def assignments(
         roles = dict(zip(groups, ("first", "second"), strict=True))
     for each in open_ones:
         role = names.parameter_named(each.name)
-        is_wanted = each.required or (
-            each.may_count if role == "k" else role in ("X", "y") and each.default == "NoneType"
-        )
+        is_wanted = each.required or each.default in OVERRIDDEN_DEFAULTS.get(role, ())
         is_offered = role != "group" and (supervised or role not in ("y", "classes"))
         has_data = "X" in roles.values() or any(_may_be_data(other) for other in open_ones)
         if (

@@ -132,7 +132,9 @@ class FitSearch:
         if not self.problems:
             return "no call fits its parameters"
         first = self.problems[0]
-        furthest = max(self.problems, key=lambda each: _line_of(each[1]))
+        # An array type whose library is not installed never reached the code.
+        reached = (each for each in self.problems if not each[1].message.startswith("ModuleNotFoundError"))
+        furthest = max(reached, key=lambda each: _line_of(each[1]), default=first)
         shown = [first, furthest] if _line_of(furthest[1]) > _line_of(first[1]) else [first]
         return "\nAnd ".join(
             f"{'; '.join(fit.parts.values())} gives {problem.message}" for fit, problem in shown

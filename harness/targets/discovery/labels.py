@@ -31,6 +31,8 @@ class LabelReader:
         """The first call that ran may have ignored the labels, the class 0, or all but two classes."""
         if by_class := self._by_class(plan, attempt):
             return by_class
+        if masked := self._masked(plan, attempt):
+            return plan, masked
         attempt = self._with_classes_settled(plan, self._counted(plan, attempt) or attempt)
         directions = self.choice(attempt).chosen.get("scalings")
         if plan.guessed("y") and directions and not directions.is_kept_when("reversed"):
@@ -76,6 +78,13 @@ class LabelReader:
         other = with_a_matrix_for_each_class(plan) if self._ignores(attempt, "labels shuffled") else None
         tried = other and self._tried(other, replace(attempt.fitting.form, labels="from-0", class_count=2))
         return (other, tried) if other and tried else None
+
+    def _masked(self, plan: Plan, attempt: Attempt) -> Attempt | None:
+        """Code that writes X[y] runs on whole numbers too, and takes them for the places of rows."""
+        if "labels" in self.stated or not self.are_ignored(attempt):
+            return None
+        masked = self._tried(plan, replace(attempt.fitting.form, labels="booleans", class_count=2))
+        return masked if masked and not self.are_ignored(masked) else None
 
     def _counted(self, plan: Plan, attempt: Attempt) -> Attempt | None:
         """Code that counts its classes from 0 or 1 often runs on other labels too.

@@ -12,7 +12,7 @@ from subspec.targets.discovery import advice, layout, names
 from subspec.targets.discovery.calls import SIZES, Call, Plan, Signature, assignments, plans
 from subspec.targets.discovery.fitting import LABEL_FORMS, Attempt, FitSearch, forms
 from subspec.targets.discovery.labels import LabelReader, Unreadable, lone_probability
-from subspec.targets.discovery.outputs import Choice, option
+from subspec.targets.discovery.outputs import STANDARD_METHODS, Choice, option
 from subspec.targets.discovery.raising import Raising
 from subspec.targets.discovery.samples import variations
 from subspec.targets.discovery.standard import standard_fitting, without_what_is_standard
@@ -188,7 +188,8 @@ class Reader:
     def _read(self, attempt: Attempt, plan: Plan | None = None) -> Reading:
         fitting, choice = attempt.fitting, self._choice(attempt)
         reads_the_result = any("result" in names_of(source) for source in choice.parts.values())
-        is_standard = bool(plan) and self._is_standard(fitting) and not reads_the_result
+        takes_no_rows = any(f".{name}()" in s for s in choice.parts.values() for name in STANDARD_METHODS)
+        is_standard = bool(plan) and self._is_standard(fitting) and not (reads_the_result or takes_no_rows)
         raising = Raising.of(self.method, attempt, {**choice.parts, **self._stated}, is_standard)
         parts = {**fitting.parts, **choice.parts, **raising.parts}
         if "reconstruction" in parts and "scores" in parts:

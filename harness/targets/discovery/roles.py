@@ -126,7 +126,7 @@ def _role_on_new_rows(find: Find) -> Role:
         return Role("probabilities", rows)
     if not other and find.name == "predict" and not (_is_affine(find, rows) or _may_be_chances(find.value)):
         return Role(claimed="predictions")
-    if other == "d" and (use == "inverse" or find.follows_columns(1 - rows)):
+    if other == "d" and (use == "inverse" or (find.follows_columns(1 - rows) and _is_reduced(find, rows))):
         return Role("round_trip", rows) if find.data.class_count == 1 else Role()
     has_components = other in ("k", "r") or (not other and find.call == "fit")
     is_promised = find.promise == "scores" and other == "k"
@@ -158,13 +158,18 @@ def _role_on_samples(find: Find) -> Role:
         is_offered = find.claim == "scores" or (find.call == "fit" and _is_affine(find, rows))
         return Role("scores", rows) if is_offered else Role()
     if other == "d" and (find.follows_columns(1 - rows) or find.follows_k):
-        is_reduced = (
-            find.follows_k or 0 < _rank(find.value - find.value.mean(axis=rows, keepdims=True)) < COLUMNS
+        is_reconstruction = (
+            _is_reduced(find, rows) and find.data.class_count == 1 and "resid" not in find.name.lower()
         )
-        is_reconstruction = is_reduced and find.data.class_count == 1 and "resid" not in find.name.lower()
         return Role("round_trip", rows) if is_reconstruction else Role()
     is_offered = find.call == "fit" or find.claim == "scores" or names.use_named(find.name) == "scores"
     return Role("scores", rows) if is_offered or (other != "c" and _is_affine(find, rows)) else Role()
+
+
+def _is_reduced(find: Find, rows: int) -> bool:
+    """Whether its rows have lost more than the one dimension that centring each of them would take."""
+    rank = _rank(find.value - find.value.mean(axis=rows, keepdims=True))
+    return find.follows_k or 0 < rank < COLUMNS - 1
 
 
 def _rank(matrix: Array) -> int:

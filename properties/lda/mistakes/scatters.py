@@ -105,7 +105,7 @@ class InnerProductBetween(TextbookLda):
 
 
 class ScalarBetween(TextbookLda):
-    """Sb acts as one number, so these are the eigenvectors of Sw⁻¹ alone. Sum outer products: np.outer."""
+    """These are the eigenvectors of Sw⁻¹ alone: Sb is left out, or is one number and no sum of np.outer."""
 
     def between(self) -> Any:
         return np.trace(super().between()) * np.eye(self.d)

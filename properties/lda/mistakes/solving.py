@@ -126,7 +126,7 @@ class LeftEquilibrated(LeftStandardised):
 
 
 class Ascending(TextbookLda):
-    """The smallest eigenvalues come first, as eigh returns them. Reverse the values and the vectors."""
+    """The smallest eigenvalues come first. Reverse the order of the values and of the vectors."""
 
     shown_by = DIRECTIONS
 

@@ -157,7 +157,7 @@ class MeanEigenvalueRidge(Ridge):
 
 
 class Ascending(TextbookPca):
-    """The smallest eigenvalues come first, as eigh returns them. Reverse the values and the vectors."""
+    """The smallest eigenvalues come first. Reverse the order of the values and of the vectors."""
 
     def order(self, values: Array, vectors: Array) -> Pairs:
         return values, vectors

@@ -9,7 +9,7 @@ import textwrap
 
 import numpy as np
 import pytest
-from support import lda_programs, programs  # noqa: F401
+from support import lda_programs, pca_classes, programs  # noqa: F401
 
 import subspec
 
@@ -164,7 +164,7 @@ def test_what_is_ignored_adds_up(project):
 
 
 def test_an_array_that_is_not_judged_is_called_a_copy_only_if_it_is_one():
-    class Keeps(programs.InvertsAllComponents):
+    class Keeps(pca_classes.InvertsAllComponents):
         def fit(self, X):
             super().fit(X)
             self.backup, self.stretched = self.axes.copy(), 2 * self.axes
