@@ -95,7 +95,7 @@ HELD = {}
 """The conventions and features of the unmutated reference."""
 OF_THE_DOMAIN = [
     partial(test, *arguments)
-    for topic in ("integers", "domains", "edges", "cutoffs")
+    for topic in ("outputs", "integers", "domains", "edges", "cutoffs")
     for name, test in vars(importlib.import_module(f"test_reference_{topic}")).items()
     if name.startswith("test_")
     for arguments in itertools.product(*(mark.args[1] for mark in getattr(test, "pytestmark", ())))

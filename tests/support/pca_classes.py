@@ -79,3 +79,17 @@ class TransformsWhatItWasFittedOn(_Fitted):
 class HasAHelperThatKeepsTheColumns(_Fitted):
     def unit_rows(self, X):
         return X / np.linalg.norm(X, axis=1, keepdims=True)
+
+
+@listed(RIGHT, "mean components loadings")
+class HasLoadingsBesideItsAxes(_Fitted):
+    def fit(self, X):
+        super().fit(X)
+        self.loadings = self.axes * np.sqrt(np.abs(eigen(X)[0][: self.k]))
+
+
+@listed(FAULTY, "loadings")
+class ScalesItsLoadingsAlike(_Fitted):
+    def fit(self, X):
+        super().fit(X)
+        self.loadings = self.axes * np.sqrt(eigen(X)[0][0])

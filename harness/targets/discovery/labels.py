@@ -81,10 +81,18 @@ class LabelReader:
 
     def _masked(self, plan: Plan, attempt: Attempt) -> Attempt | None:
         """Code that writes X[y] runs on whole numbers too, and takes them for the places of rows."""
-        if "labels" in self.stated or not self.are_ignored(attempt):
+        if "labels" in self.stated or self._pairs_rows_with_labels(attempt):
             return None
-        masked = self._tried(plan, replace(attempt.fitting.form, labels="booleans", class_count=2))
-        return masked if masked and not self.are_ignored(masked) else None
+        two = replace(attempt.fitting.form, class_count=2)
+        masked = self._tried(plan, replace(two, labels="booleans"))
+        if not (masked and self._pairs_rows_with_labels(masked)):
+            return None
+        numbered = self._tried(plan, replace(two, labels="from-0"))
+        return None if numbered and self._pairs_rows_with_labels(numbered) else masked
+
+    def _pairs_rows_with_labels(self, attempt: Attempt) -> bool:
+        """Whether it heeds which row has which label, and not the order of the rows."""
+        return self._ignores(attempt, "reversed") and not self.are_ignored(attempt)
 
     def _counted(self, plan: Plan, attempt: Attempt) -> Attempt | None:
         """Code that counts its classes from 0 or 1 often runs on other labels too.

@@ -188,6 +188,8 @@ class Choice:
                 self._leave(find)
                 return
             output = "fit_scores"
+        if output == "components" and self._are_loadings(each):
+            output = "loadings"
         if not output and each.role.claimed in self.method.outputs.keys() - self.stated.keys():
             self._leave(find, f"is named like {each.role.claimed}, but gives no labels")
         elif output not in self.method.outputs or output in self.stated:
@@ -204,6 +206,12 @@ class Choice:
                     f"{bare(find.source)} is named like {each.role.claimed}, but behaves like {output}. Add"
                     f" {option(output, self._source(output, each))} if that is meant"
                 )
+
+    def _are_loadings(self, each: Candidate) -> bool:
+        """Whether it has the unit of a deviation, beside directions that have none."""
+        find, directions = each.find, self.chosen.get("components")
+        is_scaled = find.degree == 1 and abs(find.growth("repeated")) < 0.25
+        return bool(directions and directions.find.degree == 0 and is_scaled and "load" in find.name.lower())
 
     def _is_an_intermediate(self, each: Candidate) -> bool:
         """Whether it is all that an eigensolver gave, unsorted, from which other outputs are picked."""
