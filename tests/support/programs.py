@@ -278,3 +278,10 @@ def takes_a_factor_of_compression(X, factor):
 @listed(RIGHT, "scores")
 def reduces_and_ignores_its_labels(X, y, k):
     return (X - X.mean(axis=0)) @ eigen(X)[1][:, :k]
+
+
+@listed(RIGHT, "components loadings")
+def returns_only_vectors_and_loadings(X, k):
+    _, s, Vt = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    vectors, loadings = Vt[:k].T, Vt[:k].T * s[:k] / np.sqrt(len(X))
+    return vectors, loadings

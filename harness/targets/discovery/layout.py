@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from subspec.targets.discovery import names
 from subspec.targets.discovery.outputs import bare
 from subspec.targets.discovery.roles import ASIDE, role_of
 from subspec.targets.discovery.surveying import Find, alike
@@ -25,7 +26,7 @@ def votes(finds: Sequence[Find]) -> dict[str, int]:
             long_axis = int(np.argmax(value.shape)) if find.axes != "dd" else 0
             lengths = np.linalg.norm(value, axis=long_axis)
             is_unit = alike(lengths, np.ones(len(lengths)), 0.05)
-            if role.output == "scores" and not is_unit:
+            if role.output == "scores" and not is_unit and not names.are_loadings(find.name):
                 found["scores"] = 2
             elif role.output == "components" and is_unit:
                 found["directions"] = 1

@@ -66,6 +66,10 @@ def array_named(name: str) -> str:
     return _first(ARRAYS, name)
 
 
+def are_loadings(name: str) -> bool:
+    return "loading" in name.lower()
+
+
 def is_only_a_letter(name: str) -> bool:
     """Whether all that it claims rests on one letter, as in `W` or `r_v`."""
     return not array_named(re.sub(r"\b\w\b", "", words(name)))

@@ -211,7 +211,9 @@ class Choice:
         """Whether it has the unit of a deviation, beside directions that have none."""
         find, directions = each.find, self.chosen.get("components")
         is_scaled = find.degree == 1 and abs(find.growth("repeated")) < 0.25
-        return bool(directions and directions.find.degree == 0 and is_scaled and "load" in find.name.lower())
+        return bool(
+            directions and directions.find.degree == 0 and is_scaled and names.are_loadings(find.name)
+        )
 
     def _is_an_intermediate(self, each: Candidate) -> bool:
         """Whether it is all that an eigensolver gave, unsorted, from which other outputs are picked."""
