@@ -179,7 +179,9 @@ def _gaps(task: Task, searched: Search, triaged: Triaged) -> list[str]:
     """The reasons why a run with no new finding is still no pass."""
     counts, gaps = searched.counts, [*task.spec.reading.questions, *searched.unjudged, *triaged.unjudged]
     if not counts.judged_mathematics and not gaps:
-        gaps.append(f"nothing was judged: {counts.obstacle}")
+        is_left_out = task.user_cases and task.options.level == "ordinary" and not counts.cases
+        why = "your data is not ordinary. Leave out --level ordinary" if is_left_out else counts.obstacle
+        gaps.append(f"nothing was judged: {why}")
     is_planned = task.options.level == "robust" and not task.user_cases
     if is_planned and counts.refused_hazards and not counts.answered_robust:
         gaps.append("every robust case was refused. To judge the others alone, add --level core")

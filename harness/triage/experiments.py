@@ -101,13 +101,26 @@ class Experiments:
     def has_traits(self, trial: Trial, cures: list[str]) -> bool:
         return all(self.edits[name].apply(trial.case) for name in cures)
 
+    def fails_alike(self, trial: Trial, edited: Trial, root: str, is_large: bool) -> bool:
+        """Whether the edited trial can stand for the other. Only the loss of a hazard may hide its error."""
+        if root not in self.roots(edited) or origin(edited, root) != origin(trial, root):
+            return False
+        before, after = trial.comparison.hazards(), edited.comparison.hazards()
+        if is_large or after != before:
+            return is_large or after < before
+        error = self.error(edited, root)
+        return error is None or error >= self._least_visible(trial, root)
+
+    def _least_visible(self, trial: Trial, root: str) -> float:
+        return min(PLAIN_TO_SEE, (self.error(trial, root) or 0) / 4)
+
     def shrunk(
         self, trial: Trial, root: str, cures: list[Edit], also: Callable[[Trial], bool] = lambda trial: True
     ) -> Trial:
         """A smaller trial that breaks the same clause and keeps the same traits, so it shows the same
         fault. Its error stays plain to see, or about as large as it was.
         """
-        visible = min(PLAIN_TO_SEE, (self.error(trial, root) or 0) / 4)
+        visible = self._least_visible(trial, root)
         hazards, seconds = trial.comparison.hazards(), self.runner.profile.call_seconds or 0
         traits, rivals = [edit for edit in cures if edit.specific], self._rival_guesses(trial, root)
 

@@ -51,7 +51,7 @@ def finding_for(grouping: Grouping, cause: Cause, spec: TargetSpec) -> Finding:
         clauses=list(dict.fromkeys([*carried, first.clause, *sorted(broken, key=clauses.index)])),
         level="core" if on_core and not broken <= robust_only else "robust",
         diagnosis=cause.diagnosis.text,
-        case=saved(fit.case),
+        case=saved(fit.case if "fit_transform" in runner.binding.fits else fit.case.but(entry="fit")),
         output=first.output,
         note=_note(first.note, call, cause),
         got=_listed({**fit.result.outputs, **fit.outputs}),

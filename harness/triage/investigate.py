@@ -115,7 +115,7 @@ class Investigation:
     def _second_mistake(self, cause: Cause) -> Cause | None:
         """The cause of a further mistake, which was found to lie behind a later output of this one."""
         second = cause.diagnosis.second
-        if not second or any(other.diagnosis.mistake == second.diagnosis.mistake for other in self.causes):
+        if not second or any(other.diagnosis.says_the_same_as(second.diagnosis) for other in self.causes):
             return None
         output = second.output
         witness = self.experiments.shrunk(second.trial, output, [], second.shows_on)
@@ -282,12 +282,7 @@ class Investigation:
         large = trial.case.X.size > LARGE
         for edit in sorted(self.method.edits, key=lambda edit: large and not edit.resizes):
             edited = self.experiments.after(edit, trial) if edit.simplifies else None
-            is_alike = (
-                edited
-                and root in self.experiments.roots(edited)
-                and origin(edited, root) == origin(trial, root)
-                and (large or edited.comparison.hazards() <= trial.comparison.hazards())
-            )
+            is_alike = edited and self.experiments.fails_alike(trial, edited, root, large)
             if edited and is_alike and not self.grouping.owner(edited, root):
                 trial = edited
         return trial

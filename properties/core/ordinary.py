@@ -23,7 +23,8 @@ def is_ordinary_family(name: str) -> bool:
 def looks_ordinary(case: Case) -> bool:
     """Whether the case is ordinary as far as can be told without the oracle."""
     is_plain_call = not case.history and not case.fraction and case.layout == "C" and case.writeable
-    has_plain_shape = case.n > case.d > case.k and (case.new is None or len(case.new) > 1)
+    is_cut = case.d > case.k or (case.family == "given" and case.d > 1)  # The user's data keeps all.
+    has_plain_shape = case.n > case.d and is_cut and (case.new is None or len(case.new) > 1)
     if not (is_ordinary_family(case.family) and is_plain_call and has_plain_shape):
         return False
     if case.family == "given":  # The user's own labels are the ones that matter.

@@ -35,6 +35,10 @@ class Diagnosis:
     """Whether it accounts for a wrong output of another trial."""
     second: "Second | None" = None
 
+    def says_the_same_as(self, other: "Diagnosis") -> bool:
+        """Whether both name one mistake, or one of them names the convention that the other amounts to."""
+        return self.mistake == other.mistake or (bool(self.declare) and self.declare == other.declare)
+
 
 @dataclass(frozen=True)
 class Second:

@@ -98,6 +98,8 @@ class Limits(NamedTuple):
 
     @property
     def text(self) -> str:
+        if self.low == -self.high:
+            return f"at a size of {self.high:g}"
         sides = {"below": self.low, "above": self.high}
         return " and ".join(f"from {side} at {at:g}" for side, at in sides.items() if np.isfinite(at))
 

@@ -47,7 +47,11 @@ def clipped(facts: Facts) -> Diagnosis | None:
         evidence = Evidence.of(trial, output)
         return evidence is not None and patterns.clip_in(evidence) == bound
 
-    text = f"{facts.root} is the right value, clipped at a size of {bound:g}."
+    right = np.concatenate([each.right.ravel() for each in facts.evidence])
+    seen = patterns.Limits(
+        -bound if right.min() < -bound else -np.inf, bound if right.max() > bound else np.inf
+    )
+    text = f"{facts.root} is the right value, clipped {seen.text}."
     return Diagnosis(f"clipped at {bound:g}", text, explains=explains)
 
 
@@ -119,6 +123,8 @@ def fitted_mistake(facts: Facts) -> Diagnosis | None:
 
 def altered_digits(facts: Facts) -> Diagnosis | None:
     """The output is the right value, rounded or times a factor."""
+    if "offset" in facts.cures and facts.match:
+        return None  # Cancellation may leave a round number, such as 0.
     found = patterns.altered_digits(facts.evidence) if facts.is_numeric else ()
     for name, text, declare in found:
         explains = partial(_is_excused, facts.runner, declare) if declare else None

@@ -13,7 +13,7 @@ from subspec.targets.python import LiveTarget, PythonTarget
 from subspec.triage.cause import Cause
 from subspec.triage.experiments import SECOND_FIT, Experiments
 from subspec.triage.locate.graph import Graph, Node
-from subspec.triage.locate.suspects import suspects
+from subspec.triage.locate.suspects import suspects, upstream
 
 MOST_PLACES, MOST_NAMED = 3, 4
 MOST_ROWS, MOST_ENTRIES = 700, 20_000
@@ -36,6 +36,9 @@ def locate(experiments: Experiments, cause: Cause) -> tuple[list[Place], list[st
         with np.errstate(all="ignore"):
             graph = Graph(runner.method, traced, output, experiments.error(traced, output))
             found = suspects(graph)
+            if cause.output not in (earlier := experiments.roots(traced)) and earlier:
+                spoilt = upstream(Graph(runner.method, traced, earlier[0], None))
+                found = [node for node in found if node.number not in spoilt] or found
     except (ArithmeticError, LookupError, TypeError, ValueError):
         return [], []  # The values may be anything, and a line is not worth the verdict.
     places = {(node.file, node.line): Place(_shown(node.file), node.line, node.code) for node in found}
@@ -50,7 +53,16 @@ def _clearest(experiments: Experiments, cause: Cause) -> Trial | None:
         is_visible = error is None or error > 1e-3
         is_plain = len({case.n, case.d, case.k, 0 if case.new is None else len(case.new)}) == 4
         fit = trial.comparison
-        return is_ordinary(fit), is_visible, min(case.d, 4), min(case.k, 2), is_plain, -case.X.size
+        is_traceable = bool(np.any(trial.result.outputs.get(cause.output, 1) != 0))  # Zeros are everywhere.
+        return (
+            is_traceable,
+            is_ordinary(fit),
+            is_visible,
+            min(case.d, 4),
+            min(case.k, 2),
+            is_plain,
+            -case.X.size,
+        )
 
     trials = [trial for trial in cause.trials if cause.output in experiments.roots(trial)]
     small = [t for t in trials or cause.trials if _can_be_traced(t)]

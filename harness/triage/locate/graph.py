@@ -56,6 +56,10 @@ class Graph:
         self._landmarks = _landmarks(method, trial)
         for node in self.nodes:
             node.likeness, node.landmark = self.likeness(node.value)
+            # Scores with other signs than their directions look right by themselves.
+            is_the_output = node.value is not None and np.array_equal(node.value, self.got)
+            if shape in ("nk", "mk") and is_the_output and node.likeness is Likeness.SAME:
+                node.likeness, node.landmark = Likeness.NONE, ""
         for node in self.nodes:
             if node.is_an_order and self._sorts_a_spectrum(node):
                 node.likeness = Likeness.SAME

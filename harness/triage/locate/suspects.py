@@ -21,19 +21,30 @@ def suspects(graph: Graph) -> list[Node]:
     return _behind(graph, holders) if holders else []
 
 
+def upstream(graph: Graph) -> set[int]:
+    """The numbers of the nodes that the wrong output was made from. A later mistake lies elsewhere."""
+    first = _holding(graph)[:1]
+    return {node.number for node in (*first, *graph.ancestors(first))}
+
+
+def _holding(graph: Graph) -> list[Node]:
+    """The smallest nodes that hold all the numbers of the wrong output."""
+    sizes = {n: n.value.size for n in graph.nodes if n.value is not None and _holds(n.value, graph.got)}
+    fewest = min(sizes.values(), default=0)
+    return [node for node, size in sizes.items() if size == fewest]
+
+
 def _holders(graph: Graph) -> list[Node]:
     """The nodes that the wrong output was read from."""
     got = graph.got
     if got.dtype.kind not in "biufc":
         return []
     made_from = {parent for node in graph.nodes for parent in node.parents}
-    holding = [node for node in graph.nodes if node.value is not None and _holds(node.value, got)]
+    holding = _holding(graph)
     if not holding:
         # It was converted on the way out, as percentages are. Any last value that is not right may be it.
         ends = (node for node in graph.nodes if node.number not in made_from or "." in node.name)
         return [node for node in ends if not node.likeness and not node.is_blank]
-    fewest = min(np.size(node.value) for node in holding if node.value is not None)
-    holding = [node for node in holding if node.value is not None and node.value.size == fewest]
     handed_out = [node for node in holding if "." in node.name or node.name.startswith("return")]
     return [_made_wrong(graph, (handed_out or holding)[-1])]
 
@@ -54,6 +65,8 @@ def _made_wrong(graph: Graph, node: Node) -> Node:
 
 
 def _holds(value: Array, part: Array) -> bool:
+    if part.dtype.kind not in "biufc" or (value.dtype.kind == "b") != (part.dtype.kind == "b"):
+        return False  # A flag equals 0 or 1 by chance.
     return 0 < part.size <= value.size and bool(np.isin(np.nan_to_num(part), np.nan_to_num(value)).all())
 
 

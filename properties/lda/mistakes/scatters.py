@@ -79,6 +79,20 @@ class BetweenAboutOneNumber(TextbookLda):
         return self.X.mean()
 
 
+class MeanIsOneNumber(BetweenAboutOneNumber):
+    """The overall mean is one number, that of all entries. Take one for each column: X.mean(axis=0)."""
+
+    def origin(self, X: Array) -> Any:
+        return self.centre()
+
+
+class ClassMeanIsOneNumber(TextbookLda):
+    """A class's mean is one number, that of all its entries. Take one for each column: mean(axis=0)."""
+
+    def class_mean(self, group: Array) -> Any:
+        return np.full(self.d, group.mean())
+
+
 class BetweenOfTwoClasses(TextbookLda):
     """Sb is δδᵀ for the first two classes. Sum nⱼ(μⱼ − μ)(μⱼ − μ)ᵀ over all classes."""
 

@@ -72,7 +72,7 @@ EXAMPLES = {
     ),
     rules.complex_numbers: (spoilt("mean", lambda mean: mean + 1e-16j), {}, "imaginary parts"),
     rules.clipped: (spoilt("explained_variance", lambda values: values.clip(0, 3)), {}, "clipped"),
-    rules.clipped_unevenly: (spoilt("mean", lambda mean: mean.clip(None, 1)), {}, "from above at 1"),
+    rules.clipped_unevenly: (spoilt("explained_variance", lambda v: v.clip(3, None)), {}, "below at 3"),
     rules.mistake_of_this_form: (smallest_first, {"level": "ordinary", "cases": 20}, "smallest"),
     rules.wrong_shape: (FAULTY["ComponentsAreColumns"], {}, "is transposed"),
     rules.stored_coarsely: (
