@@ -176,3 +176,26 @@ class RowsAsDirections(Unsorted):
 
     def order(self, values: Array, vectors: Array) -> Pairs:
         return descending(values, vectors.T)
+
+
+class TiedDirectionTwice(TextbookLda):
+    """A repeated eigenvalue gets one direction twice, as it does from the real parts of eig's vectors.
+
+    Use scipy.linalg.eigh(Sb, Sw).
+    """
+
+    pitfall = "pitfall.tied-eigenvectors"
+
+    def directions(self, vectors: Array) -> Any:
+        values = self.values[: self.k]
+        return vectors[:, np.argmax(np.abs(values[:, None] - values) <= 1e-12 * values, axis=1)]
+
+    @staticmethod
+    def recognises(fit: Comparison) -> bool:
+        """Whether each direction is an eigenvector of its own eigenvalue, and yet two are the same."""
+        assert isinstance(fit, LdaComparison)
+        if fit.resolved < 2 or fit.W is None or not np.isfinite(fit.A).all():
+            return False
+        values = fit.true_values[: fit.resolved, None]
+        are_eigenvectors = (np.abs(fit.images - values * fit.A) < 1e-7 * values).all()
+        return bool(are_eigenvectors and np.abs(np.triu(fit.A @ fit.A.T, 1)).max() > 1 - 1e-9)

@@ -4,6 +4,7 @@ import runpy
 
 import numpy as np
 import pytest
+from exam import FAULTY
 from sklearn.decomposition import PCA
 
 import subspec
@@ -69,3 +70,8 @@ def test_a_variance_that_cancels_to_zero_is_still_put_down_to_its_formula():
 def test_data_that_the_ordinary_level_leaves_out_is_said_to_be_so():
     (run,) = subspec.check(PCA, case=DATA.T, level="ordinary", isolated=True).runs
     assert run.verdict == "error" and "Leave out --level ordinary" in run.error
+
+
+def test_an_lda_that_takes_the_real_parts_of_a_tie_is_one_named_finding():
+    findings = subspec.check(FAULTY["ComplexPairsLoseADirection"], isolated=True).findings
+    assert [f.mistake for f in findings if "oblique ties" in f.families] == ["TiedDirectionTwice"]
