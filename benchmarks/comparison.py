@@ -1,8 +1,8 @@
 """Faults caught and false alarms on the exam, beside a conventional suite and scikit-learn's check_estimator.
 
-python benchmarks/comparison.py
+python benchmarks/comparison.py [STEP]
 
-The peers take only classes, so the exam's functions are left out.
+With a step of 3, it takes every third class. The peers take only classes, so the exam's functions are left out.
 """
 
 import inspect
@@ -83,9 +83,10 @@ def verdicts(name):
     return run.findings, suite_fails(name), checks
 
 
-def main():
+def main(step=1):
+    names = list(CLASSES)[::step]
     with ProcessPoolExecutor() as pool:
-        results = dict(zip(CLASSES, pool.map(verdicts, CLASSES), strict=True))
+        results = dict(zip(names, pool.map(verdicts, names), strict=True))
     faulty, correct = ([results[name] for name in group if name in results] for group in (FAULTY, CORRECT))
     print(f"| Judge | Caught, of {len(faulty)} | Accused, of {len(correct)} |\n|---|--:|--:|")
     for place, judge in enumerate(["subspec", "The conventional suite", "`check_estimator`"]):
@@ -98,4 +99,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))
