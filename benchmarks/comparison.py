@@ -2,7 +2,7 @@
 
 python benchmarks/comparison.py [STEP]
 
-With a step of 3, it takes every third class. The peers take only classes, so the exam's functions are left out.
+With a step of 3, it takes every third class. The peers take only classes, so functions are left out.
 """
 
 import inspect
