@@ -189,15 +189,17 @@ class Search:
             for step, build in enumerate(builders):
                 case = self.method.built(build, Recipe(name, step, 0, 0), self.precision, self.options.seed)
                 is_owed = self._is_owed(case)
-                if not is_owed:
-                    yield from self._steps_towards(case)
+                # Which steps are taken depends on the machine's load, so they count only in the case's stead.
+                steps = [] if is_owed else list(self._steps_towards(case))
                 if not is_owed and self._pace.might_outlast(case, self.options.timeout):
+                    yield from steps
                     self.not_reached.setdefault(name, f"{shape_text(case.X.shape)} might pass the time-out")
                     self.stopped_short.append(name)
                     break
                 trials = self._climbed_to(case)
-                yield from trials
-                if (not trials or trials[0].result.fatal) and (why := self.why_skipped(name)):
+                is_answered = bool(trials) and not trials[0].result.fatal
+                yield from trials if is_answered else [*steps, *trials]
+                if not is_answered and (why := self.why_skipped(name)):
                     self.stopped_short.append(name)
                     if is_owed and why == OUT_OF_TIME:
                         self.unjudged.append(f"the budget ended before the sizes of {name!r}. Raise --budget")

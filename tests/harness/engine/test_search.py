@@ -97,3 +97,12 @@ def test_a_short_timing_from_afar_does_not_send_cubic_code_past_the_time_out():
     pace.note(rows(150), 0.0001)
     pace.note(rows(1300), 2.0)
     assert pace.might_outlast(rows(3000), 30) and not pace.might_outlast(rows(1800), 30)
+
+
+def test_a_slow_target_that_reaches_the_top_gets_the_report_of_a_fast_one(clock):
+    def report(seconds):
+        clock.clear()
+        return subspec.check(costing(clock, lambda n, d: seconds), cases=100).to_json(), len(clock)
+
+    (fast, few_fits), (slow, more_fits) = report(0), report(0.4)
+    assert slow == fast and more_fits > few_fits
