@@ -1,6 +1,7 @@
 """Once a target is pinned and its known failures are recorded, no regression passes."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -246,3 +247,13 @@ def test_an_old_entry_is_fixed_only_once_its_fault_is_gone(project):
     project.edit(TRANSFORM, f"{TRANSFORM}        X = X[0] if len(X) == 1 else X\n")
     status, out, _ = project.run("check mypca:PCA --cases 99")
     assert status == 0 and "KNOWN" in out
+
+
+@pytest.mark.parametrize("seed", [0, 2, 10])
+def test_a_known_cache_that_outlives_its_instance_stays_one_known_failure(tmp_path, monkeypatch, seed):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(Path(base.__file__).parents[1]))
+    target = "exam.faulty_pca_behaviour:InstancesShareCache"
+    subspec.check(target, update_baseline=True)
+    report = subspec.check(target, seed=seed)
+    assert report.passed and len(report.runs[0].findings) == 1
