@@ -235,3 +235,23 @@ def lda_that_takes_its_labels_for_a_mask(X, y):
 @listed(RIGHT, "scalings")
 def lda_with_a_default_number_of_classes(X, y, k, n_classes=2):
     return discriminants(X, y, range(n_classes))[:, :k]
+
+
+@listed(FAULTY, "eigenvalues")
+class KeepsSquaredEigenvaluesBesideScalings:
+    def __init__(self, n_components):
+        self.n_components = n_components
+
+    def fit(self, X, y):
+        within, between = scatters(X, y, np.unique(y))[:2]
+        values, vectors = scipy.linalg.eigh(between, within)
+        self.scalings_ = vectors[:, ::-1][:, : self.n_components]
+        self.eigenvalues_ = values[::-1][: self.n_components] ** 2
+        return self
+
+
+@listed(RIGHT, "scalings")
+class KeepsTheCovarianceOfItsWhitenedRows(_Projects):
+    def train(self, X, y):
+        super().train(X, y)
+        self.covariance = np.eye(X.shape[1])

@@ -93,3 +93,75 @@ class ScalesItsLoadingsAlike(_Fitted):
     def fit(self, X):
         super().fit(X)
         self.loadings = self.axes * np.sqrt(eigen(X)[0][0])
+
+
+@listed(RIGHT, "scores")
+class LeavesItsOtherMethodsAsStubs:
+    def fit(self, X):
+        return NotImplemented
+
+    def transform(self, X):
+        """Not written yet."""
+
+    def fit_transform(self, X, n_components=2):
+        return (X - X.mean(axis=0)) @ eigen(X)[1][:, :n_components]
+
+
+@listed(RIGHT, "mean components reconstruction")
+class AbbreviatesItsInverse(_Fitted):
+    def inv_transform(self, Z):
+        return Z @ self.axes.T + self.centre
+
+
+@listed(DOUBTFUL, "ignore=model.project")
+class ProjectsWithDefaultsAndRaises(_Fitted):
+    def project(self, x=None, k=0):
+        return (x - self.centre) @ self.axes[:k]
+
+
+@listed(FAULTY, "singular_values")
+class HasUncentredSingularValuesUnderALetter:
+    def __init__(self, X):
+        self.d = np.linalg.svd(X, compute_uv=False)
+
+
+@listed(RIGHT, "scores")
+def is_told_the_number_of_rows(data, SampleNum, r):
+    return (data - data.sum(axis=0) / SampleNum) @ eigen(data)[1][:, :r]
+
+
+class _LikeScikitLearn:
+    def __init__(self, n_components):
+        self.n_components = n_components
+
+    def fit(self, X):
+        self.mean_, self.components_ = X.mean(axis=0), eigen(X)[1].T[: self.n_components]
+        return self
+
+
+@listed(FAULTY, "covariance")
+class KeepsAnUncentredCovariance(_LikeScikitLearn):
+    def fit(self, X):
+        self.covariance_ = X.T @ X / len(X)
+        return super().fit(X)
+
+
+@listed(RIGHT, "mean components scores new_scores reconstruction")
+class HasMethodsOfItsOwnBesideScikitLearnsAttributes(_LikeScikitLearn):
+    def project(self, X):
+        return (X - self.mean_) @ self.components_.T
+
+    def reconstruct(self, Z):
+        return Z @ self.components_ + self.mean_
+
+
+@listed(FAULTY, "reconstruction")
+class ReconstructsWithoutTheMean(_LikeScikitLearn):
+    def reconstruct(self, Z):
+        return Z @ self.components_
+
+
+@listed(FAULTY, "scores")
+class HasAWrongTransformBesideARightProject(HasMethodsOfItsOwnBesideScikitLearnsAttributes):
+    def transform(self, X):
+        return np.tanh(self.project(X))

@@ -16,7 +16,12 @@ from subspec.properties.core.method import load_method
 from subspec.targets.description import Description
 from subspec.targets.discovery import names
 from subspec.targets.discovery.outputs import bare
-from subspec.targets.discovery.standard import further_attributes, is_documented_shape, standard_fitting
+from subspec.targets.discovery.standard import (
+    further_attributes,
+    further_methods,
+    is_documented_shape,
+    standard_fitting,
+)
 from subspec.targets.discovery.surveying import Surveyor
 from subspec.targets.python import LiveTarget, PythonTarget
 from subspec.targets.reading import Reading
@@ -105,7 +110,10 @@ def _with_reading(spec: TargetSpec, target: PythonTarget | LiveTarget, timeout: 
         survey = standard and surveyor.survey(standard)
         is_documented = bool(standard and survey and is_documented_shape(survey, standard, method))
         further = further_attributes(survey, method) if survey and standard and standard.model else []
-        if is_documented and not spec.reading.parts and not any(find.claim for find in further):
+        has_more = any(find.claim for find in further) or bool(
+            survey and standard and standard.model and further_methods(survey, method)
+        )
+        if is_documented and not spec.reading.parts and not has_more:
             return replace(
                 spec, method=method.name, reading=Reading(unjudged=[bare(f.source) for f in further])
             )

@@ -6,8 +6,9 @@ METHODS = {"lda": r"lda|fda\b|fisher|discrim|\bfld", "pca": r"pca|princip|karhun
 COUNTED = r"(n|num|nb|no|number|max|top|target|new|out|output|reduced|desired|n of|no of|num of|number of) ?"
 PARAMETERS = {
     "classes": rf"{COUNTED}(class|classes|labels|groups)|(class|label|group)(e?s)? (num|number|count|cnt)",
-    "features": r"(n|num|nb) ?(features?|feats?|cols|columns)|(in|input) ?(dims?|size)",
-    "samples": r"(n|num|nb) ?(samples?|rows|obs)",
+    "features": r"(n|num|nb) ?(features?|feats?|cols|columns)|(in|input) ?(dims?|size)"
+    r"|(features?|col(umn)?s?) (num|number|count)",
+    "samples": r"(n|num|nb) ?(samples?|rows|obs)|(samples?|rows?) (num|number|count)",
     "new": r"new|test|dte|xtest|testx|(x|data|df) (test|te|new)( .*)?"
     r"|(test|new) (x|data|df|set|features|samples|mat\w*)",
     "rows": r"(?!y |label).* (x|data|df|matrix)",
@@ -24,7 +25,8 @@ FITS = (
     "build", "construct", "pca", "lda", "reduce", "process", "transform", "__call__", "forward",
 )  # fmt: skip
 USES = {
-    "inverse": r"invers|recon|recover|decod|decompress|restor|back|unproject|expand",
+    "inverse": r"invers|recon|recover|decod|decompress|restor|back|unproject|expand|\bundo"
+    r"|\b(inv|i|un) ?transform",
     "probabilities": r"^(?!.*log).*(proba|posterior)",
     "predictions": r"predict|classif",
     "scores": r"^(?!.*\bfit\b).*(transform|project|reduc|encod|compress|apply|embed|extract|forward|call)",

@@ -12,11 +12,12 @@ from subspec.targets.discovery import advice, layout, names
 from subspec.targets.discovery.calls import SIZES, Call, Plan, Signature, assignments, plans
 from subspec.targets.discovery.fitting import LABEL_FORMS, Attempt, FitSearch, forms
 from subspec.targets.discovery.labels import LabelReader, Unreadable, lone_probability
-from subspec.targets.discovery.outputs import STANDARD_METHODS, Choice, option
+from subspec.targets.discovery.outputs import STANDARD_METHODS, Choice, bare, option
 from subspec.targets.discovery.raising import Raising
 from subspec.targets.discovery.samples import variations
-from subspec.targets.discovery.standard import standard_fitting, without_what_is_standard
+from subspec.targets.discovery.standard import further_methods, standard_fitting, without_what_is_standard
 from subspec.targets.discovery.surveying import Find, Fitting, Surveyor
+from subspec.targets.discovery.uses import Uses
 from subspec.targets.reading import WORDS, Reading
 from subspec.targets.spec import TargetSpec
 from subspec.targets.worker.source import names_of
@@ -76,15 +77,21 @@ class Reader:
         return self._read(attempt, plan)
 
     def beside(self, standard: Fitting) -> Reading:
-        """The reading of an estimator in scikit-learn's shape: only the attributes that it has besides."""
-        finds = self.surveyor.varied(
-            standard, self.surveyor.survey(standard).finds, variations(standard.data)
-        )
-        choice = Choice(self.method, [find for find in finds if not find.call], True, self._stated)
+        """The reading of an estimator in scikit-learn's shape: only what it has besides."""
+        survey = self.surveyor.survey(standard)
+        uses = Uses(self.surveyor, standard, survey.owner, [find for find in survey.finds if not find.call])
+        uses.try_all(further_methods(survey, self.method))
+        finds = self.surveyor.varied(standard, uses.finds, variations(standard.data))
+        choice = Choice(self.method, finds, True, self._stated)
         self._require_stated_outputs_run(standard)
-        parts = without_what_is_standard(choice.parts, choice, self.method)
-        further = {key: s for key, s in parts.items() if not re.match(r"model\.(components|scalings)_\b", s)}
-        return Reading({**further, **self._stated}, list(self._stated), choice.unjudged)
+        further, unjudged = {}, [*choice.unjudged, *uses.unjudged]
+        for key, source in without_what_is_standard(choice.parts, choice, self.method).items():
+            output = self.method.outputs.get(key)
+            if output and output.arguments and output.member in survey.members:  # That method is judged.
+                unjudged += [bare(choice.chosen[key].find.source)] if key in choice.chosen else []
+            elif not re.match(r"model\.(components|scalings)_\b", source):
+                further[key] = source
+        return Reading({**further, **self._stated}, list(self._stated), unjudged)
 
     def _stated_fitting(self) -> Fitting:
         """The user's calls, in the form that they spell, with the first labels that they run on."""

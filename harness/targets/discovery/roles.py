@@ -39,7 +39,9 @@ def role_of(find: Find) -> Role:
         return _role_on_new_rows(find)
     if "n" in axes:
         return _role_on_samples(find)
-    if value.ndim == 2 and value.shape[0] == value.shape[1] and alike(np.diag(value.diagonal()), value):
+    is_diagonal = value.ndim == 2 and len(set(value.shape)) == 1 and alike(np.diag(value.diagonal()), value)
+    # A PCA's scores have their variances for a covariance. That of an LDA's scores is no spectrum.
+    if is_diagonal and (find.claim != "covariance" or find.data.class_count == 1):
         return _spectrum(find)
     if axes == "dd":
         return _square(find)
@@ -57,7 +59,8 @@ def role_of(find: Find) -> Role:
 
 
 def _follows_shift(find: Find) -> bool:
-    return 0.5 < find.share_of_shift("shifted") < 1.5 and find.degree != 2
+    """The singular values of uncentred data grow with a shift too, but do not go with the columns."""
+    return 0.5 < find.share_of_shift("shifted") < 1.5 and find.degree != 2 and not find.ignores("reordered")
 
 
 def _directions(find: Find) -> str:

@@ -6,7 +6,8 @@ from subspec.errors import UsageError
 from subspec.properties.core.method import Method
 from subspec.targets.binding import standard_binding
 from subspec.targets.description import Description
-from subspec.targets.discovery.calls import Form
+from subspec.targets.discovery import names
+from subspec.targets.discovery.calls import Form, Signature
 from subspec.targets.discovery.outputs import DIRECTIONS, Choice, bare
 from subspec.targets.discovery.surveying import Find, Fitting, Survey
 from subspec.targets.spec import TargetSpec
@@ -61,11 +62,22 @@ def further_attributes(survey: Survey, method: Method) -> list[Find]:
     ]
 
 
+def further_methods(survey: Survey, method: Method) -> dict[str, Signature]:
+    """The methods beside the documented ones whose names promise an output."""
+    documented = {output.member for output in method.outputs.values()}
+
+    def promises(name: str, signature: Signature) -> bool:
+        is_a_getter = not any(each.required for each in signature.parameters)
+        return bool(names.use_named(name) or (is_a_getter and names.array_named(name)))
+
+    return {
+        name: each for name, each in survey.methods.items() if name not in documented and promises(name, each)
+    }
+
+
 def _attributes(method: Method) -> dict[str, str]:
     """The output of each documented attribute, by its source."""
-    return {
-        f"model.{o.member or f'{o.name}_'}": o.name for o in method.outputs.values() if o.arguments is None
-    }
+    return {f"model.{o.member}": o.name for o in method.outputs.values() if o.member and o.arguments is None}
 
 
 def _is_transposed(directions: Find) -> bool:

@@ -152,6 +152,8 @@ class Survey(NamedTuple):
     """The variable that holds the fitted object."""
     keys: list[str] | None
     """Those of the result, if it is a mapping."""
+    members: list[str]
+    """The names that the fitted object has, inherited ones too."""
 
 
 @dataclass(frozen=True)
@@ -216,6 +218,7 @@ class Surveyor:
             {name: signature_from(each) for name, each in reply.get("methods", {}).items()},
             reply.get("owner", ""),
             reply.get("keys"),
+            reply.get("members", []),
         )
 
     def varied(self, fitting: Fitting, finds: Sequence[Find], samples: Mapping[str, Sample]) -> list[Find]:

@@ -19,7 +19,7 @@ class Uses:
     raising: dict[str, tuple[str, Problem]] = field(default_factory=dict)
     """For each use that a name promises and that always raised: the first call, and its problem."""
     plainly_called: set[str] = field(default_factory=set)
-    """Those of them whose method needs nothing but rows or scores, so that the call was surely right."""
+    """Those of them whose method needs nothing but rows, scores or k, so that the call was surely right."""
     unjudged: list[str] = field(default_factory=list)
 
     def try_all(self, methods: Mapping[str, Signature]) -> None:
@@ -48,7 +48,8 @@ class Uses:
                 break
         if use and problems and problems[0][1].kind != "missing":
             self.raising.setdefault(use, problems[0])
-            if sum(each.required for each in signature.parameters) == 1:
+            needed = [p for p in signature.parameters if p.required and names.parameter_named(p.name) != "k"]
+            if len(needed) == 1 or (not needed and names_of(problems[0][0]) & {"new", "Z"}):
                 self.plainly_called.add(use)
             self.unjudged.append(f"{self.owner}.{name}()")
 

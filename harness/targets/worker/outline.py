@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import inspect
 import re
 import sys
@@ -33,7 +34,7 @@ def is_installed(value: Any) -> bool:
 
 
 def methods_of(owner: type) -> dict[str, Any]:
-    """In the order of their definition. Those inherited from an installed library are left out."""
+    """In the order of their definition. Stubs, and those inherited from a library, are left out."""
     parents = [
         owner,
         *(
@@ -44,7 +45,22 @@ def methods_of(owner: type) -> dict[str, Any]:
     ]
     names = [name for parent in parents for name in vars(parent) if name == "__call__" or name[0] != "_"]
     members = {name: getattr(owner, name, None) for name in names}
-    return {name: _callable(each, owner, name) for name, each in members.items() if inspect.isroutine(each)}
+    methods = {name: each for name, each in members.items() if inspect.isroutine(each) and not _is_stub(each)}
+    return {name: _callable(each, owner, name) for name, each in methods.items()}
+
+
+@functools.lru_cache(maxsize=None)
+def _is_stub(function: Any) -> bool:
+    """Whether its body only holds a place: a docstring, `pass`, `...` or `return NotImplemented`."""
+    definition = next((node for node in _syntax(function) if isinstance(node, ast.FunctionDef)), None)
+    return definition is not None and all(map(_does_nothing, definition.body))
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Return):
+        return isinstance(statement.value, ast.Name) and statement.value.id == "NotImplemented"
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_text or isinstance(statement, ast.Pass)
 
 
 def _package(value: Any) -> str:

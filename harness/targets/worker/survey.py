@@ -19,7 +19,7 @@ import numpy as np
 from .execution import Implementation, attribute, problem
 from .outline import is_quiet, methods_of, returned_names
 from .source import evaluate, names_of
-from .values import snapshot
+from .values import as_array, snapshot
 
 MOST_ENTRIES, MOST_ITEMS, MOST_DEPTH = 100_000, 16, 3
 FORBIDDEN = re.compile(
@@ -115,6 +115,7 @@ class _Survey:
             "methods": methods,
             "owner": owner,
             "keys": keys,
+            "members": object.__dir__(fitted) if methods else [],
         }
 
     def name_of(self, call: str) -> str:
@@ -159,6 +160,8 @@ def _as_numbers(value: Any) -> Any:
     if not (hasattr(value, "shape") or isinstance(value, (list, numbers.Number))):
         return None
     try:
+        if as_array(value).dtype.kind == "O":  # A list of None would be sent as text.
+            return None
         array = snapshot(value, MOST_ENTRIES)
     except Exception:
         return None

@@ -159,6 +159,34 @@ class ClassSampleVariances(ClassVariances):
         return 1 / (self.sizes - 1)
 
 
+class EqualClassWeights(ClassVariances):
+    """Sw and Sb both give every class the same weight. Add the scatters, and weight each mean by its size."""
+
+    def weights(self) -> Any:
+        return 1.0
+
+
+class EqualClassWeightsAndCentre(EqualClassWeights):
+    """Sw, Sb and Sb's centre all give every class the same weight. Weight each class by its size."""
+
+    def centre(self) -> Any:
+        return self.means_.mean(axis=0)
+
+
+class SampleVariancesAndEqualWeights(ClassSampleVariances):
+    """Sw adds each class's np.cov, and Sb is unweighted. Add the scatters, and weight each mean by nⱼ."""
+
+    def weights(self) -> Any:
+        return 1.0
+
+
+class SampleVariancesAndCovarianceOfMeans(SampleVariancesAndEqualWeights):
+    """Sw adds each class's np.cov, and Sb is that of the class means. Weight each class by its size."""
+
+    def centre(self) -> Any:
+        return self.means_.mean(axis=0)
+
+
 class SampleVariancesTimesSize(ClassVariances):
     """Sw multiplies each class's np.cov by nⱼ. np.cov divides by nⱼ − 1, so multiply by that."""
 
