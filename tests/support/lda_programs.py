@@ -255,3 +255,40 @@ class KeepsTheCovarianceOfItsWhitenedRows(_Projects):
     def train(self, X, y):
         super().train(X, y)
         self.covariance = np.eye(X.shape[1])
+
+
+@listed(RIGHT, "means priors scalings")
+class KeepsItsClassesSorted(_Projects):
+    order = staticmethod(np.unique)
+
+    def train(self, X, y):
+        super().train(X, y)
+        self.mu = np.array([X[y == label].mean(axis=0) for label in self.order(y)])
+        self.class_priors = np.array([np.mean(y == label) for label in self.order(y)])
+
+
+@listed(RIGHT, "scalings")
+class KeepsItsClassesAsTheyFirstAppear(KeepsItsClassesSorted):
+    order = staticmethod(dict.fromkeys)
+
+
+@listed(FAULTY, "priors")
+class DividesItsPriorsByOneRowLess(KeepsItsClassesSorted):
+    def train(self, X, y):
+        super().train(X, y)
+        self.class_priors *= len(y) / (len(y) - 1)
+
+
+@listed(RIGHT, "scalings")
+class PutsThePositiveClassFirst:
+    def fit(self, X, y):
+        self.means = np.array([X[y == 1].mean(axis=0), X[y == 0].mean(axis=0)])
+        self.priors = np.array([np.mean(y == 1), np.mean(y == 0)])
+        self.w = np.linalg.solve(scatters(X, y, [0, 1])[0], self.means[0] - self.means[1])
+
+
+@listed(RIGHT, "means priors scalings")
+class PutsTheNegativeClassFirst(PutsThePositiveClassFirst):
+    def fit(self, X, y):
+        super().fit(X, y)
+        self.means, self.priors = self.means[::-1], self.priors[::-1]

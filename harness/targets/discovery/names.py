@@ -72,6 +72,10 @@ def are_loadings(name: str) -> bool:
     return "loading" in name.lower()
 
 
+def are_priors(name: str) -> bool:
+    return "prior" in name.lower()
+
+
 def is_only_a_letter(name: str) -> bool:
     """Whether all that it claims rests on one letter, as in `W` or `r_v`."""
     return not array_named(re.sub(r"\b\w\b", "", words(name)))

@@ -30,6 +30,8 @@ class Role(NamedTuple):
 
 
 def role_of(find: Find) -> Role:
+    if find.axes == "c" and names.are_priors(find.name) and _may_be_chances(find.value):
+        return _by_class(find, Role("priors"))
     if _is_no_result(find):
         return Role(ASIDE)
     value, axes = find.value, find.axes
@@ -48,7 +50,7 @@ def role_of(find: Find) -> Role:
     if value.ndim == 2 and "d" in axes:
         other = 1 - axes.index("d")
         if axes[other] == "c" and (find.claim == "mean" or _follows_shift(find)):
-            return Role("means", other)
+            return _by_class(find, Role("means", other))
         is_per_class = axes[other] == "c" and find.claim != "directions" and find.call != "fit"
         return Role() if is_per_class else Role(_directions(find), other)
     if axes == "d" and (role := _feature_vector(find)):
@@ -56,6 +58,25 @@ def role_of(find: Find) -> Role:
     is_one_value = find.raw.ndim > 0 and not axes and find.claim in SPECTRA_BY_CLAIM
     is_per_class = axes == "c" and find.claim not in SPECTRA_BY_CLAIM
     return _spectrum(find) if (value.ndim == 1 and not is_per_class) or is_one_value else Role()
+
+
+def _by_class(find: Find, role: Role) -> Role:
+    """The role, unless the classes stand in an order of the code's own, such as that of first appearance."""
+    axis, after = role.axis or 0, find.views.get("relabelled", find.value)
+    if find.name == f"{role.output}_" or after.shape != find.value.shape:  # `classes_` gives their order.
+        return role
+    is_permuted = "relabelled" in find.views and alike(np.sort(after, axis), np.sort(find.value, axis))
+    is_sorted = alike(after, np.roll(find.value, 1, axis)) and not _has_second_class_first(find, axis)
+    return Role() if is_permuted and not is_sorted else role
+
+
+def _has_second_class_first(find: Find, axis: int) -> bool:
+    """Whether the second of two classes, which is the larger, comes first. Relabelling cannot tell."""
+    if find.data.class_count != 2:
+        return False
+    first, second = np.moveaxis(find.value, axis, 0)
+    moved = find.views.get("first moved", find.value)
+    return bool(first > second) if find.axes == "c" else not alike(moved.take(1, axis), second)
 
 
 def _follows_shift(find: Find) -> bool:
