@@ -165,3 +165,22 @@ class ReconstructsWithoutTheMean(_LikeScikitLearn):
 class HasAWrongTransformBesideARightProject(HasMethodsOfItsOwnBesideScikitLearnsAttributes):
     def transform(self, X):
         return np.tanh(self.project(X))
+
+
+@listed(RIGHT, "components explained_variance")
+class TabulatesItsVariances:
+    def fit(self, X):
+        self.alpha, self.a = eigen(X)
+
+    def variance_table(self):
+        return np.c_[self.alpha, self.alpha.cumsum(), self.alpha / self.alpha.sum(), np.sqrt(self.alpha)]
+
+
+@listed(DOUBTFUL, "model.out has the shape of scores")
+class KeepsScoresThatAreNoProjection:
+    def __init__(self, k):
+        self.k = k
+
+    def fit(self, X):
+        self.eigenvalues, vectors = eigen(X)
+        self.out = np.tanh((X - X.mean(axis=0)) @ vectors[:, : self.k])

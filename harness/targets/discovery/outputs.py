@@ -192,6 +192,8 @@ class Choice:
             output = "loadings"
         if not output and each.role.claimed in self.method.outputs.keys() - self.stated.keys():
             self._leave(find, f"is named like {each.role.claimed}, but gives no labels")
+        elif not output and self._are_the_only_scores(find):
+            self._leave(find, "has the shape of scores, but is no projection of the rows")
         elif output not in self.method.outputs or output in self.stated:
             self._leave(find, "is not understood" if find.call == "fit" else "")
         elif output in self.chosen:
@@ -206,6 +208,11 @@ class Choice:
                     f"{bare(find.source)} is named like {each.role.claimed}, but behaves like {output}. Add"
                     f" {option(output, self._source(output, each))} if that is meant"
                 )
+
+    def _are_the_only_scores(self, find: Find) -> bool:
+        """Whether it has k numbers for each sample, where nothing else gives scores."""
+        outputs = {*self.stated, *(each.output for each in self.candidates)}
+        return find.axes in ("nk", "kn") and outputs.isdisjoint(SCORES)
 
     def _are_loadings(self, each: Candidate) -> bool:
         """Whether it has the unit of a deviation, beside directions that have none."""

@@ -216,8 +216,10 @@ class Reader:
             )
         )
         if is_standard:
-            parts = without_what_is_standard(parts, choice, self.method)
-            return Reading({**parts, **self._stated}, list(self._stated), unjudged, doubts)
+            further = without_what_is_standard(parts, choice, self.method)
+            has_a_standard_output = bool((parts.keys() - further.keys()) & self.method.outputs.keys())
+            questions = doubts if has_a_standard_output else [*choice.questions, *doubts]
+            return Reading({**further, **self._stated}, list(self._stated), unjudged, questions)
         parts = {**parts, **self._fit_transform(attempt, plan, parts), **self._stated}
         judged = [self.method.outputs[name] for name in parts if name in self.method.outputs]
         if all(output.preliminary for output in judged):

@@ -51,8 +51,10 @@ def role_of(find: Find) -> Role:
         other = 1 - axes.index("d")
         if axes[other] == "c" and (find.claim == "mean" or _follows_shift(find)):
             return _by_class(find, Role("means", other))
-        is_per_class = axes[other] == "c" and find.claim != "directions" and find.call != "fit"
-        return Role() if is_per_class else Role(_directions(find), other)
+        is_per_class = axes[other] == "c" and find.call != "fit"
+        # A table of the spectrum has a row for each column too, but ignores their order.
+        is_other = find.claim != "directions" and (is_per_class or find.ignores("reordered"))
+        return Role() if is_other else Role(_directions(find), other)
     if axes == "d" and (role := _feature_vector(find)):
         return role
     is_one_value = find.raw.ndim > 0 and not axes and find.claim in SPECTRA_BY_CLAIM

@@ -309,6 +309,11 @@ def _sequel(first: Match, gaps: list[tuple[Trial, str]]) -> Sequel | None:
 def _errs_alike(runner: Runner, guess: _Guess, evidence: Evidence) -> bool:
     """Whether the errors are those of rounding: small, of the mistake's size at each offset, and erratic."""
     case, spread = evidence.trial.case, float(spreads(evidence.trial.case).max())
+    # An iteration from a random start errs erratically too, but not alike on the same data.
+    again = runner.trial(case)
+    repeated = again and Evidence.of(again, evidence.output)
+    if not repeated or abs(repeated.error - evidence.error) > evidence.error * CLOSE:
+        return False
     jitters = np.random.default_rng(0).standard_normal((3, *case.rows.shape)) * spread / 1000
     for offset in (1e3, 1e5) if guess.mistake.noisy == "offset" else (None,):
         rows = case.rows.astype(float)

@@ -160,3 +160,16 @@ def test_a_factor_is_named_beside_a_reversal():
 def test_an_uneven_clip_is_named(low, high, words):
     (finding,) = check(pca_with(scores=lambda Z, X, W: np.clip(Z, low, high))).findings
     assert words in finding.diagnosis
+
+
+@pytest.mark.parametrize("is_random", [False, True])
+def test_only_an_error_that_repeats_is_put_down_to_float32(is_random):
+    rng = np.random.default_rng(0)
+
+    def pca(X, k):
+        C = np.atleast_2d(np.cov(X.T))
+        C = C * (1 + 1e-7 * rng.standard_normal(C.shape)) if is_random else C.astype(np.float32).astype(float)
+        return {"components": eigh(C)[1].T[::-1][:k]}
+
+    causes = [finding.diagnosis or "" for finding in check(pca, level="ordinary").findings]
+    assert causes and any("rounds to float32" in cause for cause in causes) != is_random
