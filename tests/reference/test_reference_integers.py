@@ -1,6 +1,7 @@
 """No formula wraps round on integers, and none answers a question that has no answer."""
 
 import inspect
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -93,3 +94,13 @@ def test_the_whole_variance_needs_no_component_beyond_the_rank():
 def test_a_ratio_to_no_noise_is_refused():
     with pytest.raises(ValueError, match="no noise"):
         reference.signal_to_noise(np.eye(2), np.diag([0, 1]), np.array([1, 0]))
+
+
+def test_integers_stay_exact_beside_fractions():
+    whole, thirds = np.array([2**60 + 1, 1]), np.array([Fraction(1, 3), Fraction(2, 3)])
+    assert reference.inner_product(whole, thirds) == Fraction(2**60 + 3, 3)
+
+
+def test_float32_is_not_widened():
+    single = X[0].astype(np.float32)
+    assert reference.inner_product(single, single).dtype == np.float32
