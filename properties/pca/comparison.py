@@ -218,7 +218,8 @@ class PcaComparison(PcaBounds):
             n = self.case.n
             count = 1 if name == "singular_values" else divisor(self.conventions["divisor"], n)
             unit = self.unit * math.sqrt((n - 1) / count)
-            return Value(np.sqrt(variances) * unit, bound / np.sqrt(variances) * unit)
+            with np.errstate(divide="ignore"):  # The root of a zero variance has no bound of this form.
+                return Value(np.sqrt(variances) * unit, bound / np.sqrt(variances) * unit)
         return share(Value(variances / self.truth.total, bound / self.truth.total), name)
 
     def operand_size(self, name: str, right: Array) -> Array | float:

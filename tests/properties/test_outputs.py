@@ -141,3 +141,10 @@ def test_integer_input_makes_no_second_finding_of_an_absolute_epsilon():
         return {"explained_variance": base.PCA(k).fit(X).explained_variance_ + 1e-9}
 
     assert len(run_of(guarded, cases=150).findings) == 1
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_right_answer_for_a_constant_column_warns_of_nothing():
+    case = pca.METHOD.case_from(np.array([[1.0, 5], [2, 5], [3, 5]]), k=2)
+    right = pca.judge(case, {}).comparison.expected()
+    assert right["standard_deviations"] == pytest.approx([1, 0])
